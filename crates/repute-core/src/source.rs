@@ -1,0 +1,27 @@
+//! What an imported list says about addresses. A source makes claims; it is never a witness.
+
+use crate::{CategorySet, Network, Timestamp};
+
+/// One entry of a source.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Claim {
+    /// From 0 to 100.
+    pub confidence: u8,
+    pub categories: CategorySet,
+    /// The row's date, or the import's.
+    pub seen_at: Timestamp,
+}
+
+impl Claim {
+    /// Two claims about one address, as one.
+    pub fn merge(self, other: Self) -> Self {
+        Self {
+            confidence: self.confidence.max(other.confidence),
+            categories: self.categories | other.categories,
+            seen_at: self.seen_at.max(other.seen_at),
+        }
+    }
+}
+
+/// A claim and the address or range that it is about.
+pub type SourceEntry = (Network, Claim);
