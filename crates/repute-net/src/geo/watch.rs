@@ -20,7 +20,7 @@ pub(super) struct Watch {
 
 #[derive(Default)]
 struct Watched {
-    /// The version last tried, good or bad, so that none is read or logged twice.
+    /// The version last read, good or bad, or why it could not be read.
     tried: Option<Result<Stamp, ErrorKind>>,
     last_good: Option<Arc<GeoFile>>,
 }
@@ -50,7 +50,8 @@ impl Watch {
             Err(error) if error.kind() == ErrorKind::NotFound => BTreeMap::new(),
             Err(error) => {
                 if self.fault.replace(error.kind()) != Some(error.kind()) {
-                    tracing::warn!(path = %self.path.display(), "Cannot look for geo databases: {error}");
+                    let path = self.path.display();
+                    tracing::warn!(%path, "Cannot look for geo databases: {error}");
                 }
                 return;
             }
@@ -79,7 +80,11 @@ impl Watched {
         if Stamp::of(path) != stamp {
             return;
         }
-        self.tried = Some(stamp);
+        // A read may fail for a passing reason, so it is tried again, though not logged again.
+        let attempt = content.as_ref().map_err(io::Error::kind).and(stamp);
+        if self.tried.replace(attempt) == Some(attempt) {
+            return;
+        }
 
         let parsed = content
             .map_err(FileError::Unreadable)

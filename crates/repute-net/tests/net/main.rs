@@ -1,0 +1,11 @@
+#![cfg(test)]
+
+mod download;
+mod fixtures;
+mod http;
+mod layouts;
+mod log;
+mod real_data;
+mod reload;
+mod server;
+mod spans;
