@@ -7,9 +7,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::text::{self, Quoted};
+use crate::text::Quoted;
 
 /// An IPv4 or IPv6 address. IPv4 is held in its IPv4-mapped form, so it sorts before all
 /// routable IPv6.
@@ -136,17 +134,7 @@ impl fmt::Debug for Address {
     }
 }
 
-impl Serialize for Address {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Address {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        text::deserialize_parsed(deserializer)
-    }
-}
+crate::serde_as_text!(Address);
 
 #[cfg(test)]
 mod tests {

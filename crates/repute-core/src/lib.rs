@@ -2,22 +2,36 @@
 //!
 //! Everything here takes values and returns values. There is no I/O, and time is an argument.
 
+pub mod account;
 mod address;
 pub mod category;
+mod comment;
 mod country;
+mod ids;
+mod name;
 mod network;
+pub mod protected;
+pub mod proxies;
+pub mod quota;
 mod range_map;
+pub mod report;
 mod routable;
+pub mod score;
 pub mod source;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 pub mod text;
 mod time;
+mod words;
 
 pub use address::{Address, AddressError};
-pub use category::{Category, CategoryError, CategorySet};
+pub use category::{CATEGORIES, Category, CategoryError, CategorySet};
+pub use comment::Comment;
 pub use country::{Country, CountryError};
+pub use ids::{AccountId, ImportId, KeyId, ReportId};
+pub use name::{Name, NameError};
 pub use network::{Network, NetworkError};
 pub use range_map::RangeMap;
 pub use routable::{NotRoutable, PublicAddress};
 pub use time::{Period, PeriodError, Timestamp};
+pub use words::UnknownWord;

@@ -6,11 +6,9 @@ use std::net::IpAddr;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use ipnet::{IpNet, Ipv4Subnets, Ipv6Subnets};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::text::{self, Quoted};
+use crate::text::Quoted;
 use crate::{Address, AddressError};
+use ipnet::{IpNet, Ipv4Subnets, Ipv6Subnets};
 
 /// A CIDR range without host bits. A single address is a range of one, and prints bare.
 ///
@@ -150,17 +148,7 @@ impl fmt::Debug for Network {
     }
 }
 
-impl Serialize for Network {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Network {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        text::deserialize_parsed(deserializer)
-    }
-}
+crate::serde_as_text!(Network);
 
 #[cfg(test)]
 mod tests {

@@ -1,6 +1,6 @@
 //! What an imported list says about addresses. A source makes claims; it is never a witness.
 
-use crate::{CategorySet, Network, Timestamp};
+use crate::{CategorySet, ImportId, Name, Network, Timestamp};
 
 /// One entry of a source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,3 +25,13 @@ impl Claim {
 
 /// A claim and the address or range that it is about.
 pub type SourceEntry = (Network, Claim);
+
+/// A named list, as its latest import left it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Source {
+    pub name: Name,
+    pub import: ImportId,
+    pub entries: u64,
+    pub imported_at: Timestamp,
+    pub expires_at: Timestamp,
+}

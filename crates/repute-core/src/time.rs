@@ -181,17 +181,7 @@ impl fmt::Debug for Period {
     }
 }
 
-impl Serialize for Period {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Period {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        text::deserialize_parsed(deserializer)
-    }
-}
+crate::serde_as_text!(Period);
 
 #[cfg(test)]
 mod tests {

@@ -84,6 +84,10 @@ impl CategorySet {
         self.0 & other.0 == other.0
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

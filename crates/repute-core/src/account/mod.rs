@@ -1,0 +1,130 @@
+//! Accounts: who may do what, and how much their word weighs.
+
+mod email;
+mod key;
+mod role;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use self::email::{Email, EmailError};
+pub use self::key::{Key, KeyHash, PlainKey};
+pub use self::role::{Feature, Role};
+use crate::{AccountId, Timestamp};
+
+crate::words! {
+    /// How far an account's reports are trusted.
+    pub enum Standing {
+        /// All such accounts together carry bounded weight.
+        New = "new",
+        Established = "established",
+        /// Each key is a witness of its own, so a fleet's servers confirm one another.
+        Sensor = "sensor",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Account {
+    pub id: AccountId,
+    pub email: Email,
+    pub terms: Terms,
+    pub created_at: Timestamp,
+}
+
+/// What the operator decides about an account.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Terms {
+    pub role: Role,
+    /// `None` leaves the standing to follow from the role; see [`Terms::standing`].
+    pub granted_standing: Option<Standing>,
+    pub licences: Licences,
+    pub self_registered: bool,
+    pub administrator: bool,
+    pub disabled: bool,
+}
+
+impl Terms {
+    /// The terms of an account that the operator creates.
+    pub fn new(role: Role) -> Self {
+        Self {
+            role,
+            granted_standing: None,
+            licences: Licences::ONE,
+            self_registered: false,
+            administrator: false,
+            disabled: false,
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.granted_standing.unwrap_or(match self.role {
+            Role::Honeypot => Standing::Sensor,
+            Role::Free if self.self_registered => Standing::New,
+            _ => Standing::Established,
+        })
+    }
+}
+
+/// How many licences an account holds. They multiply the quotas of the Business role.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Licences(u8);
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the number of licences runs from 1 to {}", Licences::MOST)]
+pub struct LicencesError;
+
+impl Licences {
+    pub const ONE: Self = Self(1);
+    const MOST: u8 = 20;
+
+    pub fn get(self) -> u8 {
+        self.0
+    }
+}
+
+impl TryFrom<u8> for Licences {
+    type Error = LicencesError;
+
+    fn try_from(count: u8) -> Result<Self, LicencesError> {
+        if (1..=Self::MOST).contains(&count) { Ok(Self(count)) } else { Err(LicencesError) }
+    }
+}
+
+impl FromStr for Licences {
+    type Err = LicencesError;
+
+    fn from_str(text: &str) -> Result<Self, LicencesError> {
+        text.trim().parse::<u8>().map_err(|_| LicencesError)?.try_into()
+    }
+}
+
+impl fmt::Display for Licences {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn standing_follows_the_role_unless_the_operator_grants_one() {
+        let registered = |role| Terms { self_registered: true, ..Terms::new(role) };
+        assert_eq!(registered(Role::Free).standing(), Standing::New);
+        assert_eq!(registered(Role::Contributor).standing(), Standing::Established);
+        assert_eq!(Terms::new(Role::Free).standing(), Standing::Established);
+        assert_eq!(Terms::new(Role::Honeypot).standing(), Standing::Sensor);
+
+        let demoted = Terms { granted_standing: Some(Standing::New), ..Terms::new(Role::Honeypot) };
+        assert_eq!(demoted.standing(), Standing::New);
+    }
+
+    #[test]
+    fn licences_run_from_1_to_20() {
+        assert_eq!(
+            ["0", "1", "20", "21"].map(|n| n.parse::<Licences>().is_ok()),
+            [false, true, true, false]
+        );
+    }
+}

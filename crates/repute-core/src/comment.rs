@@ -1,0 +1,148 @@
+//! A report's comment, made safe to store.
+//!
+//! Comments are often raw log lines. What could harm the reporter's users is removed before
+//! anything is stored.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::text::cut;
+
+/// Patterns and their replacements, applied in order.
+const REDACTIONS: &[(&str, &str)] = &[
+    // The user and password in a URL
+    (r"(://)[^/\s@]+@", "${1}[removed]@"),
+    // Every value in a query
+    (r#"([?&][^\s=&?]+=)[^\s&"]+"#, "${1}[removed]"),
+    // Mail addresses, URL-encoded ones too
+    (r"[\w.%+-]+(?:@|%40|%2540)[\w-]+(?:\.[\w-]+)+", "[email]"),
+    // Credentials in HTTP headers
+    (r"(?i)\b((?:authorization|cookie)\s*:\s*)[^\n]+", "${1}[removed]"),
+    (r"(?i)\b(bearer\s+)[\w.~+/=-]+", "${1}[removed]"),
+    // A value assigned to a name that suggests a secret
+    (
+        r#"(?ix)
+        ( (?: pass(?:word|wd|phrase)? | pwd | secret | token | api[-_]?key | \bkey | session_?(?:id)? )
+          \\?["']? \s* (?:=>?|:|%3D) \s* )
+        (?: "[^"]*" | '[^']*' | [^\s&]+ )"#,
+        "${1}[removed]",
+    ),
+    // Secrets that are known by their shape: JSON web tokens and our own keys
+    (r"\beyJ[\w-]+\.[\w-]+\.[\w-]*|\brepute[0-9a-f]{48}\b", "[removed]"),
+];
+
+static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    REDACTIONS
+        .iter()
+        .filter_map(|(pattern, with)| Some((Regex::new(pattern).ok()?, *with)))
+        .collect()
+});
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Comment {
+    text: String,
+    echo: bool,
+}
+
+impl Comment {
+    pub const MOST_BYTES: usize = 1_024;
+
+    pub fn new(raw: &str) -> Self {
+        // The final cut comes after the rules, so that half a secret cannot slip past them.
+        let mut text: String = cut(raw.trim(), 4 * Self::MOST_BYTES)
+            .chars()
+            .filter(|c| !c.is_control() || matches!(c, '\n' | '\t'))
+            .collect();
+        for (pattern, replacement) in RULES.iter() {
+            if let Cow::Owned(redacted) = pattern.replace_all(&text, *replacement) {
+                text = redacted;
+            }
+        }
+        Self { text: cut(&text, Self::MOST_BYTES).into(), echo: is_echo(raw.trim()) }
+    }
+
+    /// Whether the client reports the address only because this service scored it high. Such a
+    /// report has no weight, or a score would feed itself.
+    pub fn is_echo(&self) -> bool {
+        self.echo
+    }
+
+    pub fn into_string(self) -> String {
+        self.text
+    }
+}
+
+fn is_echo(comment: &str) -> bool {
+    let percentage =
+        comment.strip_prefix("community confidence ").and_then(|rest| rest.strip_suffix('%'));
+    percentage.is_some_and(|number| number.parse::<u8>().is_ok())
+        || comment.ends_with("reputation_threat")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn stored(raw: &str) -> String {
+        Comment::new(raw).into_string()
+    }
+
+    #[test]
+    fn every_rule_compiles() {
+        assert_eq!(RULES.len(), REDACTIONS.len());
+    }
+
+    #[test]
+    fn secrets_and_mail_addresses_are_removed() {
+        for (raw, expected) in [
+            (
+                "GET /reset?token=SECRET&email=jane%40example.com HTTP/1.1",
+                "GET /reset?token=[removed]&email=[removed] HTTP/1.1",
+            ),
+            ("from=<jane.doe+x@mail.example.com> rejected", "from=<[email]> rejected"),
+            ("POST /u/jane%40example.com", "POST /u/[email]"),
+            ("user=root password=hunter2 port=22", "user=root password=[removed] port=22"),
+            (r#"{"db_password": "a b", "n": 1}"#, r#"{"db_password": [removed], "n": 1}"#),
+            ("sent Bearer abc.DEF-1 twice", "sent Bearer [removed] twice"),
+            ("Authorization: Basic dTpw\nnext", "Authorization: [removed]\nnext"),
+            ("ftp://root:toor@example.org/", "ftp://[removed]@example.org/"),
+            ("jwt eyJhbGciOi.eyJzdWIi.c2ln", "jwt [removed]"),
+        ] {
+            assert_eq!(stored(raw), expected);
+        }
+    }
+
+    #[test]
+    fn an_ordinary_log_line_is_kept() {
+        let line = "sshd[812]: Failed password for invalid user admin from 203.0.113.7 port 4242";
+        assert_eq!(stored(line), line);
+    }
+
+    #[test]
+    fn a_mail_address_across_the_cut_is_not_half_kept() {
+        let raw = format!("{} jane@example.com", "x".repeat(Comment::MOST_BYTES - 10));
+        assert!(stored(&raw).ends_with(" [email]"));
+    }
+
+    #[test]
+    fn echoes_of_our_own_score_are_recognised() {
+        assert!(Comment::new("community confidence 87%").is_echo());
+        assert!(Comment::new("Site (https://blog.example): reputation_threat\n").is_echo());
+        assert!(!Comment::new("5 failed logins, community confidence low").is_echo());
+    }
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn any_text_is_stored_short_and_without_nul(raw in r"(?s).{0,600}") {
+            let text = stored(&raw);
+            prop_assert!(text.len() <= Comment::MOST_BYTES && !text.contains('\0'));
+        }
+    }
+}
