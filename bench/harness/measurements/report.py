@@ -1,0 +1,77 @@
+"""Durable writes. Each report opens a new burst, so none is merged into an earlier one."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, count, islice
+
+from harness.client import Request
+from harness.load import CONNECTIONS, Load
+from harness.results import Figure, Table, rates_and_latencies, ratio
+from harness.rig import Rig
+from harness.servers.repute import Repute
+
+# Requests are prepared before a run, at rates beyond what the servers reach.
+REPORTS_PER_SECOND = 60_000
+ALERTS_PER_SECOND = 10_000
+
+
+def measure(rig: Rig) -> Table:
+    repute = rig.repute
+    before = _total_reports(repute)
+    peers = {
+        "CrowdSec, 1 connection": partial(_alerts, rig, 1),
+        f"CrowdSec, {CONNECTIONS} connections": partial(_alerts, rig, CONNECTIONS),
+    }
+    outcomes = rig.interleave({"Repute": partial(_reports, rig), **peers})
+    ours = outcomes["Repute"]
+    best = max(outcomes[peer].per_second for peer in peers)
+
+    repute.kill()
+    repute.start()
+    stored = _total_reports(repute) - before
+
+    return Table(
+        f"Durable reports on {CONNECTIONS} connections, half of them about a known address",
+        [
+            *rates_and_latencies(outcomes),
+            Figure("Repute against CrowdSec's best", ratio(ours.per_second, best), "x", at_least=5),
+            Figure("Repute's errors", ours.errors, at_most=0),
+            Figure(
+                "Missing from the totals after `kill -9`",
+                max(0, ours.successes - stored),
+                at_most=0,
+                note=f"{ours.successes:,} acknowledged, {stored:,} stored",
+            ),
+        ],
+    )
+
+
+def _reports(rig: Rig) -> Load:
+    wanted = REPORTS_PER_SECOND * rig.plan.seconds
+
+    def from_a_new_account() -> Iterator[Request]:
+        key = rig.repute.new_key()
+        for address in _half_known(rig, wanted):
+            report = {"ip": address, "categories": [18, 22], "comment": "12 attempts refused"}
+            yield rig.repute.post("/report", report, key)
+
+    # A small population runs out, and then only another witness makes a new burst.
+    reports = chain.from_iterable(from_a_new_account() for _ in count())
+    return Load(rig.repute, list(islice(reports, wanted)), may_repeat=False)
+
+
+def _alerts(rig: Rig, connections: int) -> Load:
+    # CrowdSec stores every alert anew, so a repeat saves it nothing.
+    addresses = _half_known(rig, ALERTS_PER_SECOND * rig.plan.seconds)
+    return Load(rig.crowdsec, rig.crowdsec.alerts(addresses), connections)
+
+
+def _half_known(rig: Rig, most: int) -> Iterator[str]:
+    """Distinct addresses, of which every other one is new to the servers even in a later round."""
+    for known in rig.population.sample(most // 2):
+        yield known
+        yield rig.population.stranger()
+
+
+def _total_reports(repute: Repute) -> int:
+    return int(repute.data(repute.get("/statistics"))["total_reports"])

@@ -1,0 +1,82 @@
+"""What the measurements share. A server starts when first asked for, and stops with the rig."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from harness import CACHE, history, load
+from harness.addresses import Population
+from harness.load import Contender, Outcome
+from harness.servers.crowdsec import CrowdSec
+from harness.servers.nginx import Nginx
+from harness.servers.repute import Repute
+
+
+@dataclass(frozen=True)
+class Plan:
+    binary: Path
+    geo: Sequence[Path]
+    addresses: int
+    seconds: int
+    rounds: int
+
+
+class Rig(ExitStack):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__()
+        self.plan = plan
+
+    @cached_property
+    def population(self) -> Population:
+        return Population(self.plan.addresses)
+
+    @cached_property
+    def address_file(self) -> Path:
+        file = self._new_folder() / "addresses.txt"
+        file.write_text("\n".join(self.population.known) + "\n")
+        return file
+
+    @cached_property
+    def repute(self) -> Repute:
+        """Repute with default settings and reports about the whole population."""
+        return self.reported_repute(self.population)
+
+    @cached_property
+    def crowdsec(self) -> CrowdSec:
+        """CrowdSec with a ban for the whole population."""
+        server = CrowdSec()
+        self.callback(server.stop)
+        server.start(self.address_file, self.plan.addresses)
+        server.verify_bans(self.population.sample(100))
+        return server
+
+    def nginx(self, reply_size: int) -> Nginx:
+        server = Nginx(self._new_folder(), reply_size)
+        self.callback(server.stop)
+        server.wait_until_ready()
+        return server
+
+    def empty_repute(self, settings: Sequence[str] = ()) -> Repute:
+        server = Repute(self.plan.binary, self._new_folder(), self.plan.geo, settings)
+        self.callback(server.stop)
+        server.start()
+        return server
+
+    def reported_repute(self, population: Population, settings: Sequence[str] = ()) -> Repute:
+        server = self.empty_repute(settings)
+        history.store(server, population.known)
+        # What is measured is a server that loaded its data, with nothing left over from storing it.
+        server.stop()
+        server.start()
+        server.verify_scores(population.sample(100))
+        return server
+
+    def interleave(self, contenders: Mapping[str, Contender]) -> dict[str, Outcome]:
+        return load.interleave(contenders, self.plan.seconds, self.plan.rounds)
+
+    def _new_folder(self) -> Path:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="run.", dir=CACHE)))

@@ -1,0 +1,1 @@
+"""The contenders. Each listens on a loopback port and keeps its state in a folder of its own."""
