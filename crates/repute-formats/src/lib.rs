@@ -1,1 +1,20 @@
+//! Reads address lists and report tables as feeds publish them and as people save them.
+//!
+//! Bytes go in and values come out; there is no I/O, and time is an argument. The form of a file
+//! is recognised from its content. What could mean two things is refused with its cause, never
+//! guessed, and a bad row costs only itself.
 
+mod date;
+mod encoding;
+mod list;
+mod range;
+mod reports;
+mod table;
+
+pub use date::{DateError, DateOrder, parse_date};
+pub use encoding::{ContentError, decode};
+pub use list::{
+    Layout, LimitError, List, ListError, ListLimits, ListOptions, SkipReason, Skipped, read_list,
+};
+pub use reports::{ReportRow, Row, RowError, TableError, read_reports};
+pub use table::ShapeError;
