@@ -82,7 +82,7 @@ pub enum ListError {
     Limit(#[from] LimitError),
     #[error("the file has no entries, only comments or a header")]
     NoRows,
-    #[error("the file is text rather than a list of addresses; it begins {0}")]
+    #[error("the file is not a list of addresses; it begins {0}")]
     Prose(Quoted),
     #[error("the file has no usable entry; {0}")]
     NothingUsable(String),

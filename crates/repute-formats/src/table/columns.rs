@@ -25,8 +25,9 @@ const STARTS: &str =
 const NAMES: [(Field, &str); 8] = [
     (
         Field::Address,
-        "ip ipaddress ipaddr ipadresse ips ipaddresses attackerip sourceip srcip src sourceaddress \
-         clientip remoteip remoteaddr address addr cidr iprange ipv4 ipv6 network prefix subnet",
+        "ip ipaddress ipaddr ipadresse ips ipaddresses attackerip attacker sourceip srcip src \
+         sourceaddress clientip remoteip remoteaddr address addr cidr iprange ipv4 ipv6 network \
+         prefix subnet",
     ),
     (Field::Address, STARTS),
     (Field::End, "end endip endaddress ipend rangeend last lastip to toip ipto"),

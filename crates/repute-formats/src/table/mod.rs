@@ -53,7 +53,12 @@ impl<'a> Table<'a> {
 
     /// Reads `text` as a plain list, unless CSV makes more sense of it.
     pub(crate) fn plain_or_delimited(text: &'a str) -> Self {
-        Self::survey(text, Dialect::Plain).or_better(Self::delimited(text))
+        let (plain, csv) = (Self::survey(text, Dialect::Plain), Self::delimited(text));
+        // Unless a header says so, `; 192.0.2.1` is commented out, not a row's second cell.
+        let has_comments = csv.dialect == Dialect::Delimited(';')
+            && !csv.columns.has_header()
+            && csv.body.clone().take(SAMPLE).any(|record| record.cell(0).is_empty());
+        if has_comments { plain } else { plain.or_better(csv) }
     }
 
     fn or_better(self, other: Self) -> Self {
@@ -86,6 +91,9 @@ impl<'a> Table<'a> {
             columns.assign(Field::Address, place);
         }
         body.by_ref().take(above).for_each(drop);
+        if columns.field(0) == Some(Field::Comment) {
+            body = body.without_comments();
+        }
         let addresses = columns.place(Field::Address).map_or(0, count);
         Self { dialect, columns, body, addresses }
     }

@@ -52,19 +52,25 @@ impl Record<'_> {
 pub(crate) struct Records<'a> {
     rest: &'a str,
     dialect: Dialect,
+    comment_marks: &'static [&'static str],
     lines: usize,
     rows: usize,
 }
 
 impl<'a> Records<'a> {
     pub(crate) fn new(text: &'a str, dialect: Dialect) -> Self {
-        Self { rest: text, dialect, lines: 0, rows: 0 }
+        Self { rest: text, dialect, comment_marks: &COMMENT_MARKS, lines: 0, rows: 0 }
     }
 
     /// Leaves out the first line. A spreadsheet does not show it, so it is no row.
     pub(super) fn without_first_line(mut self) -> Self {
         self.take_line();
         self
+    }
+
+    /// For rows that begin with free text, which may begin with anything.
+    pub(super) fn without_comments(self) -> Self {
+        Self { comment_marks: &[], ..self }
     }
 
     pub(crate) fn bytes_left(&self) -> usize {
@@ -95,7 +101,7 @@ impl<'a> Records<'a> {
 
     fn take_comment(&mut self) -> Option<&'a str> {
         let start = self.rest.trim_start_matches(|c| self.is_padding(c));
-        let mark = COMMENT_MARKS.iter().find(|mark| start.starts_with(**mark))?;
+        let mark = self.comment_marks.iter().find(|mark| start.starts_with(**mark))?;
         if mark.starts_with(|c| self.dialect == Dialect::Delimited(c)) {
             return None;
         }
