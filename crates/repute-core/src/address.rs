@@ -7,7 +7,9 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
-use crate::text::Quoted;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::text::{self, Quoted};
 
 /// An IPv4 or IPv6 address. IPv4 is held in its IPv4-mapped form, so it sorts before all
 /// routable IPv6.
@@ -134,7 +136,26 @@ impl fmt::Debug for Address {
     }
 }
 
-crate::serde_as_text!(Address);
+/// Text in JSON, sixteen bytes in stored records.
+impl Serialize for Address {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            self.to_bytes().serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Address {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            text::deserialize_parsed(deserializer)
+        } else {
+            Deserialize::deserialize(deserializer).map(Self::from_bytes)
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -69,8 +69,8 @@ impl Comment {
         self.echo
     }
 
-    pub fn into_string(self) -> String {
-        self.text
+    pub fn as_str(&self) -> &str {
+        &self.text
     }
 }
 
@@ -89,7 +89,7 @@ mod tests {
     use crate::testing::seeded;
 
     fn stored(raw: &str) -> String {
-        Comment::new(raw).into_string()
+        Comment::new(raw).as_str().to_owned()
     }
 
     #[test]

@@ -22,6 +22,7 @@ pub mod source;
 pub mod testing;
 pub mod text;
 mod time;
+pub mod totals;
 mod words;
 
 pub use address::{Address, AddressError};

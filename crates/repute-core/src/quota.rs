@@ -78,6 +78,12 @@ pub enum Counter {
     Public(Address),
 }
 
+impl Counter {
+    pub fn is_an_accounts(self) -> bool {
+        matches!(self, Self::Checks(_) | Self::Reports(_))
+    }
+}
+
 /// Where a counter stands in its window.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Allowance {

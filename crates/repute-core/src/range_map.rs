@@ -1,5 +1,7 @@
 //! Values by CIDR range, found by the addresses that the ranges hold.
 
+use std::fmt;
+
 use ipnet::IpNet;
 use prefix_trie::joint::JointPrefixMap;
 
@@ -41,6 +43,12 @@ impl<T> RangeMap<T> {
 
 fn entry<T>((net, value): (IpNet, T)) -> (Network, T) {
     (Network::from_net(net), value)
+}
+
+impl<T: fmt::Debug> fmt::Debug for RangeMap<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
 }
 
 impl<T> Default for RangeMap<T> {

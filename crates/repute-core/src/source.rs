@@ -31,7 +31,7 @@ pub type SourceEntry = (Network, Claim);
 pub struct Source {
     pub name: Name,
     pub import: ImportId,
-    pub entries: u64,
+    pub entries: usize,
     pub imported_at: Timestamp,
     pub expires_at: Timestamp,
 }

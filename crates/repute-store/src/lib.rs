@@ -1,1 +1,21 @@
+//! Every SQL statement of Repute, written once for SQLite and PostgreSQL.
+//!
+//! [`Store`] hands out a [`Reader`] or a [`Transaction`], and the files under `tables/` give
+//! those their methods. The store holds no rule: it keeps what it is given.
 
+mod connection;
+mod error;
+mod location;
+mod migrate;
+mod pools;
+mod sql;
+mod tables;
+#[cfg(feature = "testing")]
+pub mod testing;
+
+pub use connection::{Reader, Transaction, Unordered};
+pub use error::{Result, StoreError};
+pub use location::Location;
+pub use pools::Store;
+pub use tables::changes::{Change, LogEntry};
+pub use tables::jobs::Job;

@@ -32,6 +32,11 @@ impl PlainKey {
         Self(std::iter::once(Self::PREFIX.to_owned()).chain(digits).collect())
     }
 
+    /// Whether a text looks like one of our keys.
+    pub fn could_be(presented: &str) -> bool {
+        presented.trim().starts_with(Self::PREFIX)
+    }
+
     pub fn hash(&self) -> KeyHash {
         KeyHash::of(&self.0)
     }

@@ -2,7 +2,7 @@
 
 use super::testimony::Tally;
 use super::{Burst, HalfLife, Testimony};
-use crate::{CategorySet, ReportId};
+use crate::{CategorySet, ReportId, Timestamp};
 
 /// A testimony, open for more reports.
 ///
@@ -32,9 +32,9 @@ impl Dossier {
         Self { closed: Tally::default(), open: bursts }
     }
 
-    /// Whether this dossier knows enough to file `report`.
-    pub fn reaches(&self, report: &Burst) -> bool {
-        self.closed.bursts == 0 || report.at.since(self.closed.at) >= Burst::LENGTH
+    /// Whether this dossier knows enough to file a report from that time.
+    pub fn reaches(&self, at: Timestamp) -> bool {
+        self.closed.bursts == 0 || at.since(self.closed.at) >= Burst::LENGTH
     }
 
     /// Files a report that the dossier [reaches](Self::reaches). A burst keeps its first time,

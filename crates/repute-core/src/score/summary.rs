@@ -70,7 +70,8 @@ impl Summary {
         let newest = pool.newest.max(new.at);
         let [kept, taken, given] =
             [pool.newest, old.at, new.at].map(|at| half_life.fade(at, newest));
-        let exchange = |sum: f64, old: f64, new: f64| sum * kept - old * taken + new * given;
+        let exchange =
+            |sum: f64, old: f64, new: f64| (sum * kept - old * taken).max(0.0) + new * given;
         *pool = Pool {
             volume: exchange(pool.volume, old.volume, new.volume),
             presence: exchange(pool.presence, old.presence, new.presence),

@@ -33,6 +33,6 @@ fn a_late_report_joins_the_burst_that_it_is_close_to() {
 fn a_reopened_testimony_does_not_reach_into_its_earlier_bursts() {
     let history = Dossier::from_history(vec![at(1, 0, &[22]), at(2, 2_000, &[22])]);
     let reopened = Dossier::from(history.testimony(HALF_LIFE).unwrap());
-    assert!(!reopened.reaches(&at(3, 299, &[22])));
-    assert!(reopened.reaches(&at(3, 300, &[22])));
+    assert!(!reopened.reaches(now().plus(Period::seconds(299))));
+    assert!(reopened.reaches(now().plus(Period::seconds(300))));
 }

@@ -44,7 +44,7 @@ fn running(reports: &[Report]) -> Summary {
         let (before, mut history) =
             stored.remove(witness).map(|(t, h)| (Some(t), h)).unwrap_or_default();
         let mut dossier = before.map(Dossier::from).unwrap_or_default();
-        if !dossier.reaches(burst) {
+        if !dossier.reaches(burst.at) {
             dossier = history.clone();
         }
         assert_eq!(dossier.file(*burst), history.file(*burst));

@@ -1,0 +1,44 @@
+use sqlx::error::DatabaseError;
+use sqlx::sqlite::SqliteError;
+
+pub type Result<T> = std::result::Result<T, StoreError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    /// The database is down, full or too busy. The same call may work later.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(sqlx::Error),
+    #[error("the database refused a statement: {0}")]
+    Refused(sqlx::Error),
+    #[error("the database holds an unreadable value in the column {column}")]
+    Unreadable { column: &'static str },
+    #[error(
+        "the database has schema version {found}, and this program knows only up to {known}; run a newer Repute"
+    )]
+    TooNew { found: usize, known: usize },
+    #[error("the file is a database of some other program")]
+    Foreign,
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
+        let passing = match &error {
+            Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed => true,
+            Database(error) => is_passing(error.as_ref()),
+            _ => false,
+        };
+        if passing { Self::Unavailable(error) } else { Self::Refused(error) }
+    }
+}
+
+fn is_passing(error: &dyn DatabaseError) -> bool {
+    let code = error.code().unwrap_or_default();
+    if error.try_downcast_ref::<SqliteError>().is_some() {
+        // Busy, locked, out of memory, read-only, I/O error, full, cannot open.
+        code.parse::<i32>().is_ok_and(|code| matches!(code & 0xff, 5..=8 | 10 | 13 | 14))
+    } else {
+        // Connection, transaction state, rollback, resources, lock timeout, shutdown, system.
+        ["08", "25", "40", "53", "55", "57", "58"].iter().any(|class| code.starts_with(class))
+    }
+}

@@ -1,0 +1,83 @@
+//! Brings a database's schema up to date, all steps or none.
+//!
+//! A released migration never changes; a change to the schema is a new step in both folders.
+
+use repute_core::protected;
+
+use crate::sql::Connection;
+use crate::{Reader, Result, Store, StoreError};
+
+struct Migration {
+    sqlite: &'static str,
+    postgres: &'static str,
+}
+
+macro_rules! migration {
+    ($name:literal) => {
+        Migration {
+            sqlite: include_str!(concat!("../migrations/sqlite/", $name, ".sql")),
+            postgres: include_str!(concat!("../migrations/postgres/", $name, ".sql")),
+        }
+    };
+}
+
+const MIGRATIONS: &[Migration] = &[migration!("0001_reputation")];
+
+pub(crate) async fn run(store: &Store) -> Result<()> {
+    if version(&mut store.read().await?).await? == MIGRATIONS.len() {
+        return Ok(());
+    }
+
+    // Processes that start together take turns here, and all but the first find nothing to do.
+    let mut transaction = store.write_unordered().await?;
+    if let Connection::Postgres(_) = transaction.connection() {
+        transaction
+            .sql("SELECT pg_advisory_xact_lock(hashtext('repute schema'))")
+            .execute()
+            .await?;
+    }
+    let found = version(&mut transaction).await?;
+    if found == 0 {
+        const CREATE: &str = "CREATE TABLE repute_schema (version BIGINT NOT NULL); INSERT INTO repute_schema VALUES (0)";
+        transaction.connection().run_script(CREATE).await?;
+    }
+    for migration in MIGRATIONS.iter().skip(found) {
+        let connection = transaction.connection();
+        let script = match connection {
+            Connection::Sqlite(_) => migration.sqlite,
+            Connection::Postgres(_) => migration.postgres,
+        };
+        connection.run_script(script).await?;
+    }
+    if found == 0 {
+        transaction.put_protected_ranges(&Vec::from_iter(protected::built_in())).await?;
+    }
+    transaction
+        .sql("UPDATE repute_schema SET version = ?")
+        .bind(&MIGRATIONS.len())
+        .execute()
+        .await?;
+    transaction.commit().await
+}
+
+/// The number of migrations that the database has had.
+async fn version(reader: &mut Reader) -> Result<usize> {
+    let (listing, alone) = match reader.connection() {
+        Connection::Sqlite(_) => ("SELECT name FROM sqlite_schema WHERE type = 'table'", true),
+        Connection::Postgres(_) => (
+            "SELECT tablename::text AS name FROM pg_tables WHERE schemaname = current_schema()",
+            false,
+        ),
+    };
+    let tables: Vec<String> = reader.sql(listing).all(|row| row.get("name")).await?;
+    if !tables.iter().any(|table| table == "repute_schema") {
+        return if alone && !tables.is_empty() { Err(StoreError::Foreign) } else { Ok(0) };
+    }
+
+    let found =
+        reader.sql("SELECT version FROM repute_schema").one(|row| row.get("version")).await?;
+    if found > MIGRATIONS.len() {
+        return Err(StoreError::TooNew { found, known: MIGRATIONS.len() });
+    }
+    Ok(found)
+}

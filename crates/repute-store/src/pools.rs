@@ -1,0 +1,148 @@
+//! Opening a database, and taking connections from it.
+
+use std::fs::OpenOptions;
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
+
+use crate::connection::Link;
+use crate::{Location, Reader, Result, StoreError, Transaction, Unordered, migrate};
+
+/// How long a call waits for a connection or a lock before the database counts as unavailable.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// Room for each statement in every size of batch.
+const CACHED_STATEMENTS: usize = 400;
+
+#[derive(Clone)]
+pub struct Store(Pools);
+
+#[derive(Clone)]
+enum Pools {
+    /// SQLite has one writer at a time. Queueing for one connection is fairer than its lock.
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+impl Store {
+    /// Opens the database and migrates it. A missing SQLite file is created.
+    pub async fn open(location: &Location) -> Result<Self> {
+        let store = Self(match location {
+            Location::Sqlite(path) => open_sqlite(path).await?,
+            Location::Postgres(url) => open_postgres(url).await?,
+        });
+        migrate::run(&store).await?;
+        Ok(store)
+    }
+
+    /// A connection on which each statement sees the latest commit.
+    pub async fn read(&self) -> Result<Reader> {
+        Ok(Reader::new(match &self.0 {
+            Pools::Sqlite { readers, .. } => Link::Sqlite(readers.acquire().await?),
+            Pools::Postgres(pool) => Link::Postgres(pool.acquire().await?),
+        }))
+    }
+
+    /// A connection on which all statements see the same commit.
+    pub async fn snapshot(&self) -> Result<Reader> {
+        const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+        Ok(Reader::new(match &self.0 {
+            Pools::Sqlite { readers, .. } => Link::SqliteTransaction(readers.begin().await?),
+            Pools::Postgres(pool) => Link::PostgresTransaction(pool.begin_with(BEGIN).await?),
+        }))
+    }
+
+    /// Begins a transaction that takes the next place in the change log. Only one runs at a
+    /// time across all processes, so keep it short.
+    pub async fn write(&self) -> Result<Transaction> {
+        Transaction::begin(self.write_unordered().await?).await
+    }
+
+    /// Begins a transaction for what no other process needs to hear of.
+    pub async fn write_unordered(&self) -> Result<Unordered> {
+        Ok(Unordered::new(match &self.0 {
+            Pools::Sqlite { writer, .. } => {
+                Link::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Pools::Postgres(pool) => Link::PostgresTransaction(pool.begin().await?),
+        }))
+    }
+
+    /// Waits for connections in use. With SQLite, the last process to close leaves a single file.
+    pub async fn close(&self) {
+        match &self.0 {
+            Pools::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Pools::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+async fn open_sqlite(path: &Path) -> Result<Pools> {
+    create_private(path).map_err(sqlx::Error::Io)?;
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .synchronous(SqliteSynchronous::Full)
+        .busy_timeout(PATIENCE)
+        .statement_cache_capacity(CACHED_STATEMENTS)
+        .row_buffer_size(1_024)
+        .disable_statement_logging();
+    let pool = |size| {
+        SqlitePoolOptions::new()
+            .max_connections(size)
+            .acquire_timeout(PATIENCE)
+            .test_before_acquire(false)
+    };
+
+    let writing = options
+        .clone()
+        .journal_mode(SqliteJournalMode::Wal)
+        .pragma("journal_size_limit", "67108864");
+    // SQLite does not wait for the lock that the switch to WAL needs, so two processes that
+    // find a new file together have to try again.
+    let mut tries = 0;
+    let writer = loop {
+        match pool(1).connect_with(writing.clone()).await.map_err(StoreError::from) {
+            Err(StoreError::Unavailable(_)) if tries < 20 => tries += 1,
+            result => break result?,
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    };
+    let readers = pool(4).connect_lazy_with(options.pragma("query_only", "on"));
+    Ok(Pools::Sqlite { readers, writer })
+}
+
+/// SQLite gives its side files the mode of this one.
+fn create_private(path: &Path) -> std::io::Result<()> {
+    // Closing any handle to an existing database would drop this process's locks on it.
+    if path.exists() {
+        return Ok(());
+    }
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(path).map(drop)
+}
+
+async fn open_postgres(url: &str) -> Result<Pools> {
+    let options = url
+        .parse::<PgConnectOptions>()?
+        .application_name("repute")
+        .statement_cache_capacity(CACHED_STATEMENTS)
+        .disable_statement_logging();
+    // A pool retries until its patience ends and then hides the cause.
+    options.connect().await?.close().await?;
+    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(PATIENCE);
+    Ok(Pools::Postgres(pool.connect_lazy_with(options)))
+}

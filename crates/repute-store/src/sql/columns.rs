@@ -1,0 +1,103 @@
+//! How each type is kept in a column: as an integer, a boolean, text or bytes.
+
+use repute_core::account::{Email, KeyHash, Licences, Role, Standing};
+use repute_core::score::HalfLife;
+use repute_core::totals::Grain;
+use repute_core::{
+    AccountId, Address, CategorySet, Country, ImportId, KeyId, Name, Network, Period, ReportId,
+    Timestamp,
+};
+use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
+
+pub(crate) trait Column: Sized {
+    type Raw: Raw;
+
+    fn to_raw(&self) -> Self::Raw;
+
+    /// `None` if the stored value is not one of this type.
+    fn from_raw(raw: Self::Raw) -> Option<Self>;
+}
+
+/// A type that both drivers know.
+pub(crate) trait Raw:
+    Type<Sqlite>
+    + Type<Postgres>
+    + for<'a> Encode<'a, Sqlite>
+    + for<'a> Encode<'a, Postgres>
+    + for<'a> Decode<'a, Sqlite>
+    + for<'a> Decode<'a, Postgres>
+{
+}
+
+impl Raw for i64 {}
+impl Raw for bool {}
+impl Raw for String {}
+impl Raw for Vec<u8> {}
+impl Raw for Option<i64> {}
+impl Raw for Option<String> {}
+
+impl<T: Column> Column for Option<T>
+where
+    Option<T::Raw>: Raw,
+{
+    type Raw = Option<T::Raw>;
+
+    fn to_raw(&self) -> Self::Raw {
+        self.as_ref().map(T::to_raw)
+    }
+
+    fn from_raw(raw: Self::Raw) -> Option<Self> {
+        raw.map_or(Some(None), |raw| T::from_raw(raw).map(Some))
+    }
+}
+
+macro_rules! columns {
+    ($($($type:ty),+ => $raw:ty { $to_raw:expr, $from_raw:expr })+) => {$($(
+        impl Column for $type {
+            type Raw = $raw;
+
+            fn to_raw(&self) -> $raw {
+                let convert: fn(&Self) -> $raw = $to_raw;
+                convert(self)
+            }
+
+            fn from_raw(raw: $raw) -> Option<Self> {
+                let convert: fn($raw) -> Option<Self> = $from_raw;
+                convert(raw)
+            }
+        }
+    )+)+};
+}
+
+columns! {
+    bool => bool { |value| *value, Some }
+    i64 => i64 { |value| *value, Some }
+    u8 => i64 { |value| (*value).into(), |raw| raw.try_into().ok() }
+    u64, usize => i64 {
+        |value| (*value).try_into().unwrap_or(i64::MAX),
+        |raw| raw.try_into().ok()
+    }
+    AccountId, ImportId, KeyId, ReportId => i64 { |id| id.0, |raw| Some(Self(raw)) }
+    Timestamp => i64 { |moment| moment.unix(), |raw| Some(Self::from_unix(raw)) }
+    HalfLife => i64 {
+        |half_life| half_life.0.as_seconds().into(),
+        |raw| raw.try_into().ok().map(Period::seconds).map(Self)
+    }
+    Licences => i64 { |count| count.get().into(), |raw| u8::from_raw(raw)?.try_into().ok() }
+    CategorySet => i64 {
+        |set| set.to_bits().cast_signed(),
+        |raw| Some(Self::from_bits(raw.cast_unsigned()))
+    }
+
+    String => String { Clone::clone, Some }
+    Country, Email, Grain, Name, Network, Role, Standing => String {
+        ToString::to_string,
+        |raw| raw.parse().ok()
+    }
+
+    Address => Vec<u8> {
+        |address| address.to_bytes().into(),
+        |raw| raw.try_into().ok().map(Self::from_bytes)
+    }
+    KeyHash => Vec<u8> { |hash| hash.0.into(), |raw| raw.try_into().ok().map(Self) }
+}

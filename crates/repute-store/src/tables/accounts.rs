@@ -1,0 +1,85 @@
+use repute_core::account::{Account, Email, Terms};
+use repute_core::{AccountId, Timestamp};
+
+use crate::sql::{BATCH, Row, Statement};
+use crate::{Change, Reader, Result, Transaction};
+
+impl Reader {
+    pub async fn accounts(&mut self) -> Result<Vec<Account>> {
+        self.sql("SELECT * FROM accounts ORDER BY id").all(account).await
+    }
+
+    /// Those of the accounts that exist.
+    pub async fn accounts_by_id(&mut self, ids: &[AccountId]) -> Result<Vec<Account>> {
+        let mut found = Vec::new();
+        for batch in ids.chunks(BATCH) {
+            let statement = self.sql("SELECT * FROM accounts WHERE id IN (VALUES {rows})");
+            found.extend(statement.rows(batch, |row, id| row.bind(id)).all(account).await?);
+        }
+        Ok(found)
+    }
+
+    pub async fn account_by_email(&mut self, email: &Email) -> Result<Option<Account>> {
+        self.sql("SELECT * FROM accounts WHERE email = ?").bind(email).optional(account).await
+    }
+}
+
+impl Transaction {
+    pub async fn insert_account(
+        &mut self,
+        email: &Email,
+        terms: &Terms,
+        now: Timestamp,
+    ) -> Result<Account> {
+        let statement = self.sql(
+            "INSERT INTO accounts (role, granted_standing, licences, self_registered,
+                                   administrator, disabled, email, created_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+        );
+        let account = bind_terms(statement, terms).bind(email).bind(&now).one(account).await?;
+        self.announce(Change::Account(account.id));
+        Ok(account)
+    }
+
+    pub async fn set_terms(&mut self, id: AccountId, terms: &Terms) -> Result<()> {
+        self.announce(Change::Account(id));
+        let statement = self.sql(
+            "UPDATE accounts SET role = ?, granted_standing = ?, licences = ?, self_registered = ?,
+                                 administrator = ?, disabled = ?
+             WHERE id = ?",
+        );
+        bind_terms(statement, terms).bind(&id).execute().await.map(drop)
+    }
+
+    /// Deletes the account and its keys. Its reports stay.
+    pub async fn delete_account(&mut self, id: AccountId) -> Result<()> {
+        self.announce(Change::Account(id));
+        self.sql("DELETE FROM accounts WHERE id = ?").bind(&id).execute().await.map(drop)
+    }
+}
+
+fn bind_terms<'c>(statement: Statement<'c>, terms: &Terms) -> Statement<'c> {
+    statement
+        .bind(&terms.role)
+        .bind(&terms.granted_standing)
+        .bind(&terms.licences)
+        .bind(&terms.self_registered)
+        .bind(&terms.administrator)
+        .bind(&terms.disabled)
+}
+
+fn account(row: &Row) -> Result<Account> {
+    Ok(Account {
+        id: row.get("id")?,
+        email: row.get("email")?,
+        terms: Terms {
+            role: row.get("role")?,
+            granted_standing: row.get("granted_standing")?,
+            licences: row.get("licences")?,
+            self_registered: row.get("self_registered")?,
+            administrator: row.get("administrator")?,
+            disabled: row.get("disabled")?,
+        },
+        created_at: row.get("created_at")?,
+    })
+}

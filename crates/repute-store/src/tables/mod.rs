@@ -1,0 +1,13 @@
+//! The statements, one file for each subject.
+
+mod accounts;
+pub(crate) mod changes;
+mod evidence;
+mod installation;
+pub(crate) mod jobs;
+mod keys;
+mod protection;
+mod reports;
+mod sources;
+mod totals;
+mod usage;

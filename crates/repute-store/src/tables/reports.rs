@@ -1,0 +1,179 @@
+//! Reports. Whatever changes a report's share of the totals changes the totals with it.
+
+use repute_core::account::Standing;
+use repute_core::report::Report;
+use repute_core::score::{Burst, Witness};
+use repute_core::totals::Contribution;
+use repute_core::{AccountId, Address, CategorySet, ReportId};
+
+use crate::sql::{BATCH, Row};
+use crate::{Reader, Result, Transaction};
+
+impl Reader {
+    /// Up to `most` reports with ids above `after`, in order.
+    pub async fn reports_after(&mut self, after: ReportId, most: usize) -> Result<Vec<Report>> {
+        self.sql("SELECT * FROM reports WHERE id > ? ORDER BY id LIMIT ?")
+            .bind(&after)
+            .bind(&most)
+            .all(report)
+            .await
+    }
+
+    /// The same, of one account.
+    pub async fn reports_by(
+        &mut self,
+        account: AccountId,
+        after: ReportId,
+        most: usize,
+    ) -> Result<Vec<Report>> {
+        self.sql("SELECT * FROM reports WHERE account_id = ? AND id > ? ORDER BY id LIMIT ?")
+            .bind(&account)
+            .bind(&after)
+            .bind(&most)
+            .all(report)
+            .await
+    }
+
+    /// All that each account has reported about the address paired with it.
+    pub async fn histories(
+        &mut self,
+        pairs: &[(Address, AccountId)],
+    ) -> Result<Vec<(Address, Witness, Burst)>> {
+        let mut found = Vec::new();
+        for batch in pairs.chunks(BATCH) {
+            // The "+ 0" keeps both planners off the index by account, which can be huge.
+            let statement = self.sql(
+                "WITH wanted (address, account_id) AS (VALUES {rows})
+                 SELECT r.id, r.address, r.account_id, r.key_id, r.standing, r.echo,
+                        r.categories, r.reported_at
+                 FROM wanted w CROSS JOIN reports r
+                 WHERE r.address = w.address AND r.account_id + 0 = w.account_id",
+            );
+            let statement =
+                statement.rows(batch, |row, (address, account)| row.bind(address).bind(account));
+            found.extend(statement.all(witnessed_burst).await?);
+        }
+        Ok(found)
+    }
+}
+
+impl Transaction {
+    /// The next report's id is one more than this.
+    pub async fn last_report_id(&mut self) -> Result<ReportId> {
+        self.sql("SELECT last_report_id FROM installation")
+            .one(|row| row.get("last_report_id"))
+            .await
+    }
+
+    pub async fn insert_reports(&mut self, reports: &[Report]) -> Result<()> {
+        let Some(last) = reports.iter().map(|report| report.id).max() else { return Ok(()) };
+        for batch in reports.chunks(BATCH) {
+            self.sql(
+                "INSERT INTO reports (id, address, account_id, key_id, standing, echo, categories,
+                                      comment, reported_at, received_at, country,
+                                      reporter_country, is_first, score)
+                 VALUES {rows}",
+            )
+            .rows(batch, |row, report| {
+                row.bind(&report.id)
+                    .bind(&report.address)
+                    .bind(&report.account)
+                    .bind(&report.key)
+                    .bind(&report.standing)
+                    .bind(&report.echo)
+                    .bind(&report.categories)
+                    .bind(&report.comment)
+                    .bind(&report.reported_at)
+                    .bind(&report.received_at)
+                    .bind(&report.country)
+                    .bind(&report.reporter_country)
+                    .bind(&report.first)
+                    .bind(&report.score)
+            })
+            .execute()
+            .await?;
+        }
+        self.sql("UPDATE installation SET last_report_id = ?").bind(&last).execute().await?;
+        self.contribute(reports.iter().filter_map(Contribution::of).collect()).await
+    }
+
+    /// Gives a report categories that it does not have yet.
+    pub async fn add_categories(&mut self, id: ReportId, added: CategorySet) -> Result<()> {
+        let after = self
+            .sql("UPDATE reports SET categories = categories | ? WHERE id = ? RETURNING *")
+            .bind(&added)
+            .bind(&id)
+            .one(report)
+            .await?;
+        let before = Report { categories: after.categories.without(added), ..after.clone() };
+        let taken_back = Contribution::of(&before).map(Contribution::taken_back);
+        self.contribute(taken_back.into_iter().chain(Contribution::of(&after)).collect()).await
+    }
+
+    /// Sets the standing on each account's reports about the address paired with it.
+    pub async fn set_standing(
+        &mut self,
+        pairs: &[(Address, AccountId)],
+        standing: Standing,
+    ) -> Result<()> {
+        for (address, account) in pairs {
+            self.sql("UPDATE reports SET standing = ? WHERE address = ? AND account_id + 0 = ?")
+                .bind(&standing)
+                .bind(address)
+                .bind(account)
+                .execute()
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Erases what could identify a reporter: the comment and the reporter's country.
+    pub async fn erase_reporter_details(&mut self, reports: &[Report]) -> Result<()> {
+        for batch in reports.chunks(BATCH) {
+            self.sql("UPDATE reports SET comment = '', reporter_country = NULL WHERE id IN (VALUES {rows})")
+                .rows(batch, |row, report| row.bind(&report.id))
+                .execute()
+                .await?;
+        }
+        let moves =
+            reports.iter().filter(|report| report.reporter_country.is_some()).flat_map(|report| {
+                let erased = Report { reporter_country: None, ..report.clone() };
+                [Contribution::of(report).map(Contribution::taken_back), Contribution::of(&erased)]
+            });
+        self.contribute(moves.flatten().collect()).await
+    }
+}
+
+fn witnessed_burst(row: &Row) -> Result<(Address, Witness, Burst)> {
+    let witness = Witness::new(
+        row.get("account_id")?,
+        row.get("standing")?,
+        row.get("key_id")?,
+        row.get("echo")?,
+    );
+    let burst = Burst {
+        id: row.get("id")?,
+        at: row.get("reported_at")?,
+        categories: row.get("categories")?,
+    };
+    Ok((row.get("address")?, witness, burst))
+}
+
+fn report(row: &Row) -> Result<Report> {
+    Ok(Report {
+        id: row.get("id")?,
+        address: row.get("address")?,
+        account: row.get("account_id")?,
+        key: row.get("key_id")?,
+        standing: row.get("standing")?,
+        echo: row.get("echo")?,
+        categories: row.get("categories")?,
+        comment: row.get("comment")?,
+        reported_at: row.get("reported_at")?,
+        received_at: row.get("received_at")?,
+        country: row.get("country")?,
+        reporter_country: row.get("reporter_country")?,
+        first: row.get("is_first")?,
+        score: row.get("score")?,
+    })
+}

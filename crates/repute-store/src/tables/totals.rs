@@ -1,0 +1,82 @@
+//! Running totals.
+//!
+//! One report counts in a score of totals. Updating them all would double the cost of storing
+//! it, so a transaction only appends its contributions, and those are settled in bulk a moment
+//! later. Readers add the unsettled ones themselves, so a total is exact at every commit.
+
+use repute_core::totals::{Contribution, Counts, Totals};
+
+use crate::sql::{BATCH, Record, Row, Statement};
+use crate::{Reader, Result, Transaction};
+
+impl Reader {
+    pub async fn has_unsettled_totals(&mut self) -> Result<bool> {
+        Ok(self
+            .sql("SELECT id FROM unsettled_totals LIMIT 1")
+            .optional(|_| Ok(()))
+            .await?
+            .is_some())
+    }
+}
+
+impl Transaction {
+    pub(crate) async fn contribute(&mut self, contributions: Vec<Contribution>) -> Result<()> {
+        if !contributions.is_empty() {
+            self.sql("INSERT INTO unsettled_totals (contributions) VALUES (?)")
+                .bind(&Record(contributions))
+                .execute()
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub async fn settle_totals(&mut self) -> Result<()> {
+        let unsettled = self
+            .sql("DELETE FROM unsettled_totals RETURNING contributions")
+            .all(contributions)
+            .await?;
+        let Totals { cells, routes } = unsettled.into_iter().flatten().collect();
+
+        for batch in Vec::from_iter(cells).chunks(BATCH) {
+            self.sql(
+                "INSERT INTO totals (grain, category, country, starts_at, reports, new_addresses, score_sum)
+                 VALUES {rows}
+                 ON CONFLICT (grain, category, country, starts_at) DO UPDATE
+                 SET reports = totals.reports + excluded.reports,
+                     new_addresses = totals.new_addresses + excluded.new_addresses,
+                     score_sum = totals.score_sum + excluded.score_sum",
+            )
+            .rows(batch, |row, (cell, counts)| {
+                let country = cell.country.map(|country| country.to_string()).unwrap_or_default();
+                let row = row.bind(&cell.grain).bind(&cell.category.unwrap_or(0)).bind(&country);
+                bind_counts(row.bind(&cell.start), counts)
+            })
+            .execute()
+            .await?;
+        }
+        for batch in Vec::from_iter(routes).chunks(BATCH) {
+            self.sql(
+                "INSERT INTO routes (starts_at, source, target, reports, new_addresses, score_sum)
+                 VALUES {rows}
+                 ON CONFLICT (starts_at, source, target) DO UPDATE
+                 SET reports = routes.reports + excluded.reports,
+                     new_addresses = routes.new_addresses + excluded.new_addresses,
+                     score_sum = routes.score_sum + excluded.score_sum",
+            )
+            .rows(batch, |row, (route, counts)| {
+                bind_counts(row.bind(&route.hour).bind(&route.source).bind(&route.target), counts)
+            })
+            .execute()
+            .await?;
+        }
+        Ok(())
+    }
+}
+
+fn bind_counts<'c>(statement: Statement<'c>, counts: &Counts) -> Statement<'c> {
+    statement.bind(&counts.reports).bind(&counts.new_addresses).bind(&counts.score_sum)
+}
+
+fn contributions(row: &Row) -> Result<Vec<Contribution>> {
+    Ok(row.get::<Record<_>>("contributions")?.0)
+}

@@ -1,0 +1,84 @@
+//! A throwaway database for one test.
+//!
+//! It is a SQLite file, unless `REPUTE_TEST_POSTGRES` holds the URL of a throwaway PostgreSQL
+//! server. Then it is a schema of its own there, so the same suites run on both.
+
+#![expect(clippy::unwrap_used, reason = "a test without its database should fail")]
+
+use std::path::Path;
+
+use repute_core::account::Standing;
+use repute_core::report::Report;
+use repute_core::{AccountId, CategorySet, KeyId, ReportId};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tempfile::TempDir;
+
+use crate::{Location, Store};
+
+pub struct TestDatabase {
+    pub location: Location,
+    folder: TempDir,
+}
+
+impl TestDatabase {
+    pub async fn create() -> Self {
+        let folder = tempfile::Builder::new().prefix("repute_").rand_bytes(12).tempdir().unwrap();
+        let location = match std::env::var("REPUTE_TEST_POSTGRES") {
+            Ok(url) => {
+                let schema = folder.path().file_name().unwrap().to_string_lossy().to_lowercase();
+                let mut connection = PgConnection::connect(&url).await.unwrap();
+                let create = AssertSqlSafe(format!("CREATE SCHEMA {schema}"));
+                sqlx::raw_sql(create).execute(&mut connection).await.unwrap();
+                Location::Postgres(format!("{url}?options=-csearch_path%3D{schema}"))
+            }
+            Err(_) => Location::Sqlite(folder.path().join("repute.db")),
+        };
+        Self { location, folder }
+    }
+
+    pub async fn open(&self) -> Store {
+        Store::open(&self.location).await.unwrap()
+    }
+
+    /// The location as `--database` takes it.
+    pub fn argument(&self) -> String {
+        match &self.location {
+            Location::Sqlite(path) => path.display().to_string(),
+            Location::Postgres(url) => url.clone(),
+        }
+    }
+
+    /// A folder that goes when the database does.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Runs SQL behind the service's back, to damage or age what it stored.
+    pub async fn tamper(&self, script: &'static str) {
+        let store = self.open().await;
+        let mut transaction = store.write_unordered().await.unwrap();
+        transaction.connection().run_script(script).await.unwrap();
+        transaction.commit().await.unwrap();
+        store.close().await;
+    }
+}
+
+/// An ordinary stored report.
+pub fn report(id: i64, address: &str) -> Report {
+    Report {
+        id: ReportId(id),
+        address: address.parse().unwrap(),
+        account: AccountId(1),
+        key: KeyId(2),
+        standing: Standing::Established,
+        echo: false,
+        categories: CategorySet::of(&[18, 22]),
+        comment: "Failed password for 'root'; -- ?".into(),
+        reported_at: "2026-06-01T12:00:00Z".parse().unwrap(),
+        received_at: "2026-06-01T12:00:01Z".parse().unwrap(),
+        country: "NL".parse().ok(),
+        reporter_country: "DE".parse().ok(),
+        first: true,
+        score: 26,
+    }
+}
