@@ -1,1 +1,33 @@
+//! The use cases of Repute, and the memory that they answer from.
+//!
+//! [`Engine`] is a serving node: it mirrors the database in memory, follows the change log and
+//! runs the background work. [`Admin`] is what the operator does to the database, with or without
+//! a node running. `docs/architecture.md` walks through both.
 
+mod admin;
+mod caller;
+mod check;
+mod clock;
+mod directory;
+mod engine;
+mod error;
+mod filing;
+mod follower;
+mod index;
+mod jobs;
+mod lists;
+mod meter;
+mod ranking;
+mod report;
+pub mod settings;
+
+pub use admin::{Admin, AdminError, Imported, TermsChange};
+pub use caller::{Caller, Member, Meter, Metered};
+pub use check::Check;
+pub use clock::Clock;
+pub use engine::{Engine, Health};
+pub use error::{Error, Result};
+pub use lists::{Blacklist, Download};
+pub use ranking::{Entry, ListQuery};
+pub use report::Receipt;
+pub use settings::Settings;

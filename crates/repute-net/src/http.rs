@@ -46,24 +46,23 @@ pub enum HttpError {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SafeUrl(String);
 
+/// What every client of ours starts from: no proxy, no redirects, and limits on waiting.
+pub fn client_builder() -> reqwest::ClientBuilder {
+    // This fails only when a provider is installed already.
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is our one provider")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder()
+        .user_agent(USER_AGENT)
+        .no_proxy()
+        .redirect(redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .read_timeout(STALL_TIMEOUT)
+}
+
 impl HttpClient {
     /// Trusts the system's certificate authorities, and fails if there are none.
     pub fn new() -> Result<Self, HttpError> {
-        // This fails only when a provider is installed already.
-        #[expect(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but is our one provider"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        reqwest::Client::builder()
-            .user_agent(USER_AGENT)
-            .no_proxy()
-            .redirect(redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(STALL_TIMEOUT)
-            .build()
-            .map(Self)
-            .map_err(|error| HttpError::Setup(root_cause(error)))
+        client_builder().build().map(Self).map_err(|error| HttpError::Setup(root_cause(error)))
     }
 
     /// Follows redirects. Any final status but 2xx is an error.

@@ -1,0 +1,34 @@
+use repute_core::Network;
+use repute_core::protected::ProtectedRange;
+
+use super::{Admin, AdminError, Result};
+
+impl Admin {
+    pub async fn protected_ranges(&self) -> Result<Vec<ProtectedRange>> {
+        Ok(self.store.read().await?.protected_ranges().await?)
+    }
+
+    /// Reports on the range are kept, and count again if it loses its protection.
+    pub async fn protect(&self, range: &ProtectedRange) -> Result<()> {
+        let mut transaction = self.store.write().await?;
+        transaction.protect(range).await?;
+        transaction.commit().await?;
+        Ok(())
+    }
+
+    /// Returns a wider range that still protects these addresses, if there is one.
+    pub async fn unprotect(&self, range: Network) -> Result<Option<Network>> {
+        let mut transaction = self.store.write().await?;
+        let removed = transaction.unprotect(range).await?;
+        let remaining = transaction.protected_ranges().await?;
+        let outer =
+            remaining.iter().map(|protected| protected.range).find(|outer| outer.contains(range));
+        if !removed {
+            return Err(outer.map_or(AdminError::NotProtected(range), |outer| {
+                AdminError::PartOfRange { inner: range, outer }
+            }));
+        }
+        transaction.commit().await?;
+        Ok(outer)
+    }
+}

@@ -1,0 +1,110 @@
+//! Importing a list. It is staged in short transactions while reports keep flowing, and takes
+//! effect by one log entry: all of it, or nothing.
+
+use repute_core::score::BLOCKING_THRESHOLD;
+use repute_core::source::{Source, SourceEntry};
+use repute_core::{ImportId, Name, Period, RangeMap};
+use tokio::time::{Instant, sleep};
+
+use super::{Admin, AdminError, Result};
+
+const CHUNK: usize = 10_000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Imported {
+    pub source: Source,
+    /// The entries that are protected, and so in no list.
+    pub protected: usize,
+    /// Of the others, those that a firewall blocks by default.
+    pub blocking: usize,
+    /// Of those, the ranges.
+    pub blocking_ranges: usize,
+}
+
+impl Admin {
+    pub async fn sources(&self) -> Result<Vec<Source>> {
+        Ok(self.store.read().await?.sources().await?)
+    }
+
+    /// Replaces a source's entries with these, which must be in order and distinct. `progress`
+    /// hears how many are staged.
+    pub async fn import(
+        &self,
+        name: &Name,
+        entries: &[SourceEntry],
+        lifetime: Period,
+        mut progress: impl FnMut(usize),
+    ) -> Result<Imported> {
+        if entries.is_empty() {
+            return Err(AdminError::EmptyImport);
+        }
+        let mut transaction = self.store.write_unordered().await?;
+        let import = transaction.begin_import(self.clock.now()).await?;
+        let protection: RangeMap<()> =
+            transaction.protected_ranges().await?.iter().map(|it| (it.range, ())).collect();
+        transaction.commit().await?;
+
+        for (number, chunk) in entries.chunks(CHUNK).enumerate() {
+            let mut transaction = self.store.write_unordered().await?;
+            let began = Instant::now();
+            transaction.stage_chunk(import, number, chunk).await?;
+            transaction.commit().await?;
+            progress(number * CHUNK + chunk.len());
+            make_way(began).await;
+        }
+
+        let now = self.clock.now();
+        let source = Source {
+            name: name.clone(),
+            import,
+            entries: entries.len(),
+            imported_at: now,
+            expires_at: now.plus(lifetime),
+        };
+        let mut transaction = self.store.write().await?;
+        let replaced = transaction.delete_source(name).await?;
+        transaction.insert_source(&source).await?;
+        transaction.commit().await?;
+        if let Some(replaced) = replaced {
+            self.discard(replaced).await;
+        }
+
+        let listed = || entries.iter().filter(|(range, _)| !protection.covers(*range));
+        let blocking = || listed().filter(|(_, claim)| claim.confidence >= BLOCKING_THRESHOLD);
+        Ok(Imported {
+            source,
+            protected: entries.len() - listed().count(),
+            blocking: blocking().count(),
+            blocking_ranges: blocking().filter(|(range, _)| range.single().is_none()).count(),
+        })
+    }
+
+    pub async fn remove_source(&self, name: &Name) -> Result<()> {
+        let mut transaction = self.store.write().await?;
+        let import = transaction
+            .delete_source(name)
+            .await?
+            .ok_or_else(|| AdminError::NoSuchSource(name.clone()))?;
+        transaction.commit().await?;
+        self.discard(import).await;
+        Ok(())
+    }
+
+    /// Frees an import's space. Whatever a failure leaves behind, a node tidies up later.
+    async fn discard(&self, import: ImportId) {
+        let shrink = async || {
+            let mut transaction = self.store.write_unordered().await?;
+            let began = Instant::now();
+            let gone = transaction.shrink_import(import).await?;
+            transaction.commit().await?;
+            make_way(began).await;
+            Result::Ok(gone)
+        };
+        while let Ok(false) = shrink().await {}
+    }
+}
+
+/// SQLite's lock has no queue, so a server gets it only if this process leaves it alone for a while.
+async fn make_way(held_since: Instant) {
+    sleep(held_since.elapsed()).await;
+}

@@ -1,0 +1,107 @@
+//! Who is calling, what they may do, and what they have left.
+
+use std::sync::Arc;
+
+use repute_core::Address;
+use repute_core::account::{Account, Feature, Key, KeyHash, PlainKey};
+use repute_core::quota::{Allowance, Counter, Limit};
+
+use crate::{Engine, Error, Health, Result};
+
+/// A valid key and its account.
+#[derive(Debug)]
+pub struct Member {
+    pub account: Account,
+    pub key: Key,
+}
+
+#[derive(Debug, Clone)]
+pub struct Caller {
+    pub address: Address,
+    member: Option<Arc<Member>>,
+}
+
+impl Caller {
+    pub fn anonymous(address: Address) -> Self {
+        Self { address, member: None }
+    }
+
+    pub fn member(&self) -> Result<&Member> {
+        self.member.as_deref().ok_or(Error::Unauthorized)
+    }
+
+    pub fn member_with(&self, feature: Feature) -> Result<&Member> {
+        let member = self.member()?;
+        if member.account.terms.role.has(feature) {
+            Ok(member)
+        } else {
+            Err(Error::Forbidden(feature))
+        }
+    }
+}
+
+/// Which of an account's two quotas is meant. A caller without a key has only the public one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Meter {
+    Checks,
+    Reports,
+}
+
+/// An answer that was charged for, and where that left the counter.
+#[derive(Debug)]
+pub struct Metered<T> {
+    pub answer: T,
+    pub allowance: Allowance,
+}
+
+impl Engine {
+    /// A key that is not valid is refused, even where none is needed.
+    pub async fn identify(&self, address: Address, key: Option<&str>) -> Result<Caller> {
+        if self.health() == Health::Loading {
+            return Err(Error::Loading);
+        }
+        let Some(key) = key else { return Ok(Caller::anonymous(address)) };
+
+        let hash = KeyHash::of(key);
+        let mut member = self.directory.find(&hash);
+        if member.is_none() && PlainKey::could_be(key) {
+            // It may have been made a moment ago by another process.
+            self.follower.next_round().await;
+            member = self.directory.find(&hash);
+        }
+        Ok(Caller { address, member: Some(member.ok_or(Error::Unauthorized)?) })
+    }
+
+    /// Where a caller's quota stands. Costs nothing.
+    pub fn allowance(&self, caller: &Caller, meter: Meter) -> Allowance {
+        let (counter, limit) = self.quota(caller, meter);
+        self.counters.allowance(counter, limit, self.now())
+    }
+
+    /// Charges before answering: a crash may waste a check, but never gives one away.
+    pub(crate) fn charge_checks(&self, caller: &Caller, checks: usize) -> Result<Allowance> {
+        let (counter, limit) = self.quota(caller, Meter::Checks);
+        self.counters.charge(counter, checks as u64, limit, self.now())
+    }
+
+    /// Charges a caller without a key one public call. With a key the call is free.
+    pub fn charge_if_anonymous(&self, caller: &Caller) -> Result<Allowance> {
+        match caller.member {
+            Some(_) => Ok(self.allowance(caller, Meter::Checks)),
+            None => self.charge_checks(caller, 1),
+        }
+    }
+
+    fn quota(&self, caller: &Caller, meter: Meter) -> (Counter, Limit) {
+        let quotas = &self.settings.quotas;
+        match (caller.member.as_deref().map(|member| &member.account), meter) {
+            (None, _) => (Counter::Public(caller.address.subscriber()), quotas.public),
+            (Some(account), Meter::Checks) => {
+                (Counter::Checks(account.id), quotas.of(&account.terms).checks)
+            }
+            (Some(account), Meter::Reports) => {
+                (Counter::Reports(account.id), quotas.of(&account.terms).reports)
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Checking an address. It reads memory alone.
+
+use repute_core::score::{Assessment, Evidence, Summary};
+use repute_core::{Address, CategorySet, Country, Name, Timestamp};
+
+use crate::{Caller, Engine, Metered, Result};
+
+/// All that is known about an address at one moment.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Check {
+    pub address: Address,
+    pub assessment: Assessment,
+    pub evidence: Evidence,
+    pub summary: Summary,
+    /// Those of its reports and of its sources.
+    pub categories: CategorySet,
+    /// The newest report, or else the date that its sources give.
+    pub last_reported: Option<Timestamp>,
+    pub protected_as: Option<Name>,
+    pub listed_by: Vec<Name>,
+    pub country: Option<Country>,
+    pub asn: Option<u32>,
+    pub isp: Option<String>,
+}
+
+impl Engine {
+    /// Costs one check, or one public call without a key.
+    pub fn check(&self, caller: &Caller, address: Address) -> Result<Metered<Check>> {
+        let allowance = self.charge_checks(caller, 1)?;
+        Ok(Metered { answer: self.look_up(address), allowance })
+    }
+
+    pub(crate) fn look_up(&self, address: Address) -> Check {
+        let (now, rules, geo) = (self.now(), self.index.rules(), self.geo.current());
+        let summary = self.index.summary(address);
+        let verdict = rules.verdict(address, &summary, now);
+        let location = geo.locate(address);
+
+        let mut listed_by = Vec::new();
+        if verdict.is_claimed && verdict.protected_as.is_none() {
+            let listing = rules
+                .sources_at(now)
+                .filter(|listed| listed.claims.about(address.into()).is_some());
+            listed_by.extend(listing.map(|listed| listed.source.name.clone()));
+        }
+        Check {
+            address,
+            assessment: verdict.assessment,
+            evidence: summary.evidence(now, rules.half_life),
+            summary,
+            categories: verdict.categories,
+            last_reported: verdict.last_reported,
+            protected_as: verdict.protected_as.cloned(),
+            listed_by,
+            country: location.country,
+            asn: location.asn,
+            isp: location.isp.map(str::to_owned),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A serving node: what it holds, how it starts, and what it keeps doing.
+
+use std::future::Future;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use repute_core::Timestamp;
+use repute_net::geo::Geo;
+use repute_store::Store;
+use tokio::sync::Mutex;
+use tokio::task::spawn_blocking;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::directory::Directory;
+use crate::filing::Queue;
+use crate::follower::Follower;
+use crate::index::Index;
+use crate::lists::Downloads;
+use crate::meter::Counters;
+use crate::ranking::Ranker;
+use crate::{Admin, Clock, Error, Result, Settings};
+
+const SECOND: Duration = Duration::from_secs(1);
+const FOLLOW_EVERY: Duration = Duration::from_millis(100);
+
+pub struct Engine {
+    pub(crate) settings: Settings,
+    pub(crate) store: Store,
+    pub(crate) clock: Clock,
+    pub(crate) geo: Geo,
+
+    pub(crate) directory: Directory,
+    pub(crate) index: Index,
+    pub(crate) counters: Counters,
+    pub(crate) ranker: Ranker,
+    pub(crate) follower: Follower,
+    pub(crate) queue: Queue,
+    pub(crate) downloads: Downloads,
+    pub(crate) job_turn: Mutex<()>,
+
+    loaded: AtomicBool,
+    pub(crate) stopping: CancellationToken,
+    tasks: TaskTracker,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Health {
+    Loading,
+    Ready,
+    /// The database is out of reach. Checks and lists go on from memory.
+    Degraded,
+}
+
+impl Engine {
+    /// An engine that refuses every caller until it is [started](Self::start).
+    pub fn new(store: Store, geo: Geo, clock: Clock, settings: Settings) -> Arc<Self> {
+        Arc::new(Self {
+            directory: Directory::default(),
+            index: Index::default(),
+            counters: Counters::default(),
+            ranker: Ranker::default(),
+            follower: Follower::default(),
+            queue: Queue::new(settings.reports.queue),
+            downloads: Downloads::default(),
+            job_turn: Mutex::default(),
+            loaded: AtomicBool::new(false),
+            stopping: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+            settings,
+            store,
+            clock,
+            geo,
+        })
+    }
+
+    /// Loads the database into memory and starts the background work.
+    pub async fn start(self: &Arc<Self>) -> Result<()> {
+        self.plan_jobs().await?;
+        tokio::try_join!(self.reload_geo(), self.load())?;
+        self.refresh_ranking().await?;
+        self.loaded.store(true, Ordering::Release);
+
+        self.tasks.spawn(Arc::clone(self).write_reports());
+        self.tasks.spawn(Arc::clone(self).keep_merging_usage());
+        self.repeat("following the change log", |engine| async move {
+            engine.follow_log().await.map(|()| FOLLOW_EVERY)
+        });
+        self.repeat("loading sources", |engine| async move {
+            engine.load_changed_sources().await.map(|()| FOLLOW_EVERY)
+        });
+        self.repeat("ranking", |engine| async move { engine.rank_and_rest().await });
+        self.repeat("settling totals", |engine| async move {
+            engine.settle_totals().await.map(|()| SECOND)
+        });
+        self.repeat("running a job", |engine| async move { engine.work_and_rest().await });
+        self.repeat("reading geo files", |engine| async move {
+            engine.reload_geo().await.map(|()| 2 * SECOND)
+        });
+        Ok(())
+    }
+
+    /// Stores what is queued, stops the background work and saves the counters.
+    pub async fn stop(&self) -> Result<()> {
+        self.stopping.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        let merged = self.merge_usage().await;
+        self.store.close().await;
+        merged
+    }
+
+    pub fn health(&self) -> Health {
+        if !self.loaded.load(Ordering::Acquire) {
+            Health::Loading
+        } else if self.follower.is_cut_off() {
+            Health::Degraded
+        } else {
+            Health::Ready
+        }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn geo(&self) -> &Geo {
+        &self.geo
+    }
+
+    /// The operator's use cases. This node follows them like any other, or at once by
+    /// [`Engine::catch_up`].
+    pub fn admin(&self) -> Admin {
+        Admin::new(self.store.clone(), self.clock.clone())
+    }
+
+    async fn reload_geo(self: &Arc<Self>) -> Result<()> {
+        let engine = Arc::clone(self);
+        spawn_blocking(move || engine.geo.reload()).await?;
+        Ok(())
+    }
+
+    async fn settle_totals(&self) -> Result<()> {
+        if self.store.read().await?.has_unsettled_totals().await? {
+            let mut transaction = self.store.write().await?;
+            transaction.settle_totals().await?;
+            self.follow_own(&transaction.commit().await?, &[]).await;
+        }
+        Ok(())
+    }
+
+    /// Runs `step` until the engine stops, resting in between for as long as it asks.
+    fn repeat<F>(self: &Arc<Self>, work: &'static str, step: fn(Arc<Self>) -> F)
+    where
+        F: Future<Output = Result<Duration>> + Send + 'static,
+    {
+        let engine = Arc::clone(self);
+        self.tasks.spawn(async move {
+            let mut trouble = Trouble::new(work);
+            loop {
+                let rest = trouble.note(step(Arc::clone(&engine)).await).unwrap_or(SECOND);
+                if engine.stopping.run_until_cancelled(tokio::time::sleep(rest)).await.is_none() {
+                    return;
+                }
+            }
+        });
+    }
+}
+
+/// Logs when recurring work starts to fail and when it recovers, instead of every failure.
+pub(crate) struct Trouble {
+    work: &'static str,
+    failing: bool,
+}
+
+impl Trouble {
+    pub(crate) fn new(work: &'static str) -> Self {
+        Self { work, failing: false }
+    }
+
+    pub(crate) fn note<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        match (&outcome, std::mem::replace(&mut self.failing, outcome.is_err())) {
+            (Err(Error::Unavailable(cause)), false) => {
+                tracing::warn!(cause, "{} failed", self.work)
+            }
+            (Err(error), false) => tracing::error!(%error, "{} failed", self.work),
+            (Ok(_), true) => tracing::info!("{} works again", self.work),
+            _ => {}
+        }
+        outcome
+    }
+}

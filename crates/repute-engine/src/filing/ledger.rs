@@ -1,0 +1,181 @@
+//! One batch of reports: reads what it touches, files it in memory, and writes it back.
+//!
+//! Each step takes a few statements for the whole batch, not for each report.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use repute_core::account::Standing;
+use repute_core::report::{NewReport, Report};
+use repute_core::score::{Burst, Dossier, Filed, HalfLife, Summary, Testimony, Witness};
+use repute_core::{Address, CategorySet, ReportId, Timestamp};
+use repute_net::geo::Databases;
+use repute_store::Transaction;
+
+use super::recount::read_dossiers;
+use super::{Placement, Submission};
+use crate::Result;
+
+/// A submission that fits its quota, and the standing of its account.
+type Admitted<'s> = (&'s Submission, Standing);
+
+pub(super) struct Ledger {
+    half_life: HalfLife,
+    last_id: ReportId,
+    stored: BTreeMap<(Address, Witness), Testimony>,
+    dossiers: BTreeMap<(Address, Witness), Dossier>,
+    summaries: BTreeMap<Address, Summary>,
+    new_reports: BTreeMap<ReportId, Report>,
+    /// Categories that stored reports gain.
+    additions: BTreeMap<ReportId, CategorySet>,
+}
+
+impl Ledger {
+    pub(super) async fn open(
+        transaction: &mut Transaction,
+        admitted: &[Admitted<'_>],
+        half_life: HalfLife,
+    ) -> Result<Self> {
+        let subjects =
+            each_report(admitted).map(|(subject, ..)| subject).sorted().dedup().collect_vec();
+        let addresses = subjects.iter().map(|(address, _)| *address).dedup().collect_vec();
+        let stored = BTreeMap::from_iter(transaction.testimonies_of(&subjects).await?);
+        let mut dossiers: BTreeMap<_, Dossier> =
+            stored.iter().map(|(subject, testimony)| (*subject, (*testimony).into())).collect();
+
+        let backdated = each_report(admitted)
+            .filter(|(subject, _, report)| {
+                dossiers.get(subject).is_some_and(|it| !it.reaches(report.at))
+            })
+            .map(|((address, witness), ..)| (address, witness.account))
+            .sorted()
+            .dedup()
+            .collect_vec();
+        // An account's history includes those of its other witnesses, which the batch leaves alone.
+        let histories = read_dossiers(transaction, &backdated).await?;
+        dossiers.extend(histories.into_iter().filter(|(subject, _)| stored.contains_key(subject)));
+
+        Ok(Self {
+            half_life,
+            last_id: transaction.last_report_id().await?,
+            stored,
+            dossiers,
+            summaries: transaction.summaries_of(&addresses).await?.into_iter().collect(),
+            new_reports: BTreeMap::new(),
+            additions: BTreeMap::new(),
+        })
+    }
+
+    /// Files in time order, so that a burst starts at its earliest report, and answers in the
+    /// order given.
+    pub(super) fn file(
+        &mut self,
+        admitted: &[Admitted<'_>],
+        geo: &Databases,
+        now: Timestamp,
+    ) -> Vec<Placement> {
+        let by_time =
+            each_report(admitted).enumerate().sorted_by_key(|(_, (.., report))| report.at);
+        let placed = by_time.map(|(position, ((address, witness), submission, report))| {
+            let id = ReportId(self.last_id.0 + 1);
+            let burst = Burst { id, at: report.at, categories: report.categories };
+            if let Filed::Joined { burst, added } =
+                self.dossiers.entry((address, witness)).or_default().file(burst)
+            {
+                self.add_categories(burst, added);
+                return (position, Placement { id: burst, merged: true });
+            }
+
+            let first = !witness.echo && !self.summaries.contains_key(&address);
+            if first {
+                self.summaries.insert(address, Summary::default());
+            }
+            let row = Report {
+                id,
+                address,
+                account: witness.account,
+                key: submission.key,
+                standing: witness.standing,
+                echo: witness.echo,
+                categories: report.categories,
+                comment: report.comment.as_str().to_owned(),
+                reported_at: report.at,
+                received_at: now,
+                country: geo.locate(address).country,
+                reporter_country: submission.reporter_country,
+                first,
+                score: 0,
+            };
+            self.new_reports.insert(id, row);
+            self.last_id = id;
+            (position, Placement { id, merged: false })
+        });
+        placed.sorted_by_key(|(position, _)| *position).map(|(_, placement)| placement).collect()
+    }
+
+    fn add_categories(&mut self, id: ReportId, added: CategorySet) {
+        match self.new_reports.get_mut(&id) {
+            Some(report) => report.categories |= added,
+            None if added.is_empty() => {}
+            None => *self.additions.entry(id).or_default() |= added,
+        }
+    }
+
+    /// Returns the summaries that changed.
+    pub(super) async fn write(
+        mut self,
+        transaction: &mut Transaction,
+    ) -> Result<Vec<(Address, Summary)>> {
+        let mut testimonies = Vec::new();
+        for (subject @ (address, witness), dossier) in &self.dossiers {
+            let before = self.stored.get(subject);
+            if let Some(after) =
+                dossier.testimony(self.half_life).filter(|after| before != Some(after))
+            {
+                self.summaries.entry(*address).or_default().amend(
+                    witness,
+                    before,
+                    &after,
+                    self.half_life,
+                );
+                testimonies.push((*subject, after));
+            }
+        }
+        let changed = testimonies
+            .iter()
+            .filter(|((_, witness), _)| !witness.echo)
+            .map(|((address, _), _)| *address);
+        let summary = |address| self.summaries.get(&address).copied().unwrap_or_default();
+        let summaries = changed.dedup().map(|address| (address, summary(address))).collect_vec();
+        let scored = |report: Report| Report {
+            score: summary(report.address).assess(report.received_at, self.half_life).score,
+            ..report
+        };
+
+        transaction
+            .insert_reports(&self.new_reports.into_values().map(scored).collect_vec())
+            .await?;
+        for (id, added) in self.additions {
+            transaction.add_categories(id, added).await?;
+        }
+        transaction.put_testimonies(&testimonies).await?;
+        transaction.put_summaries(&summaries).await?;
+        Ok(summaries)
+    }
+}
+
+fn each_report<'s>(
+    admitted: &[Admitted<'s>],
+) -> impl Iterator<Item = ((Address, Witness), &'s Submission, &'s NewReport)> {
+    admitted.iter().flat_map(|&(submission, standing)| {
+        submission.reports.iter().map(move |report| {
+            let witness = Witness::new(
+                submission.account,
+                standing,
+                submission.key,
+                report.comment.is_echo(),
+            );
+            ((report.address.get(), witness), submission, report)
+        })
+    })
+}

@@ -1,0 +1,104 @@
+//! The bounded queue in front of the writer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::time::{Instant, timeout_at};
+
+use super::{Outcome, Submission};
+use crate::engine::Trouble;
+use crate::{Engine, Error};
+
+/// A transaction takes no further submission once it holds this many reports.
+const FULL_BATCH: usize = 512;
+
+pub(crate) struct Queue {
+    /// One permit for each report that may wait.
+    room: Arc<Semaphore>,
+    capacity: u32,
+    sender: mpsc::UnboundedSender<Waiting>,
+    receiver: Mutex<Option<mpsc::UnboundedReceiver<Waiting>>>,
+}
+
+struct Waiting {
+    submission: Submission,
+    deadline: Instant,
+    reply: oneshot::Sender<Outcome>,
+    _room: OwnedSemaphorePermit,
+}
+
+impl Queue {
+    pub(crate) fn new(capacity: u32) -> Self {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        let room = Arc::new(Semaphore::new(capacity as usize));
+        Self { room, capacity, sender, receiver: Mutex::new(Some(receiver)) }
+    }
+}
+
+impl Engine {
+    /// Returns once the reports are durable and visible to checks. They are stored even if the
+    /// caller stops waiting.
+    pub(crate) async fn submit(&self, submission: Submission) -> Outcome {
+        let reports = u32::try_from(submission.reports.len()).unwrap_or(u32::MAX);
+        let room = Arc::clone(&self.queue.room)
+            .try_acquire_many_owned(reports.min(self.queue.capacity).max(1));
+        let patience =
+            Duration::from(self.settings.reports.timeout) + Duration::from_millis(reports.into());
+        let deadline = Instant::now() + patience;
+
+        let (reply, outcome) = oneshot::channel();
+        let waiting =
+            Waiting { submission, deadline, reply, _room: room.map_err(|_| Error::Overloaded)? };
+        self.queue
+            .sender
+            .send(waiting)
+            .map_err(|_| Error::Unavailable("the node is stopping".into()))?;
+        match timeout_at(deadline, outcome).await {
+            Ok(Ok(outcome)) => outcome,
+            _ => Err(Error::Unavailable(format!("no commit within {patience:?}"))),
+        }
+    }
+
+    pub(crate) async fn write_reports(self: Arc<Self>) {
+        let Some(mut receiver) = self.queue.receiver.lock().take() else { return };
+        let mut trouble = Trouble::new("storing reports");
+        loop {
+            let first =
+                self.stopping.run_until_cancelled(receiver.recv()).await.unwrap_or_else(|| {
+                    receiver.close();
+                    receiver.try_recv().ok()
+                });
+            let Some(first) = first else { return };
+
+            let batch = gather(first, &mut receiver);
+            if batch.is_empty() {
+                continue;
+            }
+            let submissions = batch.iter().map(|waiting| &waiting.submission).collect_vec();
+            let mut outcomes = trouble.note(self.file(&submissions).await).map(Vec::into_iter);
+            for waiting in batch {
+                let outcome = match &mut outcomes {
+                    Ok(outcomes) => outcomes.next(),
+                    Err(error) => Some(Err(error.clone())),
+                };
+                let _ = outcome.map(|outcome| waiting.reply.send(outcome));
+            }
+        }
+    }
+}
+
+/// What is waiting now, less those whose senders have been told to try again.
+fn gather(first: Waiting, receiver: &mut mpsc::UnboundedReceiver<Waiting>) -> Vec<Waiting> {
+    let (now, mut reports) = (Instant::now(), 0);
+    std::iter::once(first)
+        .chain(std::iter::from_fn(|| receiver.try_recv().ok()))
+        .filter(|waiting| waiting.deadline > now)
+        .take_while_inclusive(|waiting| {
+            reports += waiting.submission.reports.len();
+            reports < FULL_BATCH
+        })
+        .collect()
+}

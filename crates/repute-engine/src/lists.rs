@@ -1,0 +1,107 @@
+//! Downloading a blacklist.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use parking_lot::Mutex;
+use repute_core::account::Feature;
+use repute_core::{AccountId, Timestamp};
+use tokio::task::spawn_blocking;
+
+use crate::ranking::{Ranking, Selection};
+use crate::{Caller, Engine, Entry, Error, ListQuery, Result};
+
+/// A list that is ready to be described, and to be downloaded if the caller lacks it.
+pub struct Blacklist {
+    ranking: Arc<Ranking>,
+    selection: Arc<Selection>,
+    slot: Slot,
+}
+
+impl Blacklist {
+    pub fn generated_at(&self) -> Timestamp {
+        self.ranking.built_at
+    }
+
+    pub fn count(&self) -> usize {
+        self.selection.count
+    }
+
+    /// The count that the list would have without its limit.
+    pub fn total(&self) -> usize {
+        self.selection.total
+    }
+
+    /// Depends only on the addresses and their order, so it is the same on every node.
+    pub fn members_digest(&self) -> u128 {
+        self.selection.members_digest
+    }
+
+    /// The same for the whole entries.
+    pub fn entries_digest(&self) -> u128 {
+        self.selection.entries_digest
+    }
+
+    pub fn download(self) -> Download {
+        Download { entries: Box::new(self.selection.entries(&self.ranking)), _slot: self.slot }
+    }
+}
+
+/// A list's entries, read from the shared ranking as they are sent.
+pub struct Download {
+    entries: Box<dyn Iterator<Item = Entry> + Send>,
+    _slot: Slot,
+}
+
+impl Iterator for Download {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        self.entries.next()
+    }
+}
+
+impl Engine {
+    /// Costs no quota.
+    pub async fn blacklist(
+        self: &Arc<Self>,
+        caller: &Caller,
+        query: ListQuery,
+    ) -> Result<Blacklist> {
+        let account = caller.member_with(Feature::Blacklist)?.account.id;
+        let slot = self.downloads.begin(account, self.settings.lists.most_downloads)?;
+        let ranking = self.ranking_to_enforce().await?;
+        let selection = match ranking.selected(query) {
+            Some(selection) => selection,
+            None => {
+                let ranking = Arc::clone(&ranking);
+                spawn_blocking(move || ranking.select(query)).await?
+            }
+        };
+        Ok(Blacklist { ranking, selection, slot })
+    }
+}
+
+/// The downloads under way, by account. Each can keep an old ranking in memory.
+#[derive(Clone, Default)]
+pub(crate) struct Downloads(Arc<Mutex<HashMap<AccountId, usize>>>);
+
+struct Slot(Downloads, AccountId);
+
+impl Downloads {
+    fn begin(&self, account: AccountId, most: usize) -> Result<Slot> {
+        let mut under_way = self.0.lock();
+        let count = under_way.entry(account).or_default();
+        if *count >= most {
+            return Err(Error::TooManyDownloads);
+        }
+        *count += 1;
+        Ok(Slot(self.clone(), account))
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.0.0.lock().entry(self.1).and_modify(|count| *count -= 1);
+    }
+}

@@ -1,0 +1,138 @@
+//! Builds a ranking: from nothing, or from the one before and the addresses that changed.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::{EitherOrBoth, Itertools};
+use repute_core::score::Summary;
+use repute_core::{Address, Timestamp};
+
+use super::{Entry, Ranking, Row, Shelf};
+use crate::index::{Index, Rules};
+
+const PAGE: usize = 1_024;
+
+/// Items by score.
+struct Sorter<T>(Vec<Vec<T>>);
+
+impl<T> Sorter<T> {
+    fn new() -> Self {
+        Self((0..=100).map(|_| Vec::new()).collect())
+    }
+
+    fn put(&mut self, score: u8, item: T) {
+        if let Some(shelf) = self.0.get_mut(usize::from(score)) {
+            shelf.push(item);
+        }
+    }
+}
+
+impl Sorter<Row> {
+    fn score(&mut self, rules: &Rules, address: Address, summary: &Summary, at: Timestamp) {
+        let verdict = rules.verdict(address, summary, at);
+        let row = Row {
+            address,
+            categories: verdict.categories,
+            last_reported: verdict.last_reported.unwrap_or(at),
+            has_reports: !summary.is_empty(),
+            protected: verdict.protected_as.is_some(),
+        };
+        self.put(verdict.assessment.score, row);
+    }
+}
+
+impl Ranking {
+    pub(super) fn build(
+        index: &Index,
+        rules: Arc<Rules>,
+        scored_at: Timestamp,
+        now: Timestamp,
+    ) -> Self {
+        let mut rows = Sorter::new();
+        let mut from = Some(Address::MIN);
+        while let Some(first) = from {
+            let reported = index.summaries_from(first, PAGE);
+            let last = reported.get(PAGE - 1).map_or(Address::MAX, |(last, _)| *last);
+            let imported =
+                rules.sources_at(scored_at).map(|listed| listed.claims.singles_in(first..=last));
+            for known in
+                reported.iter().merge_join_by(imported.kmerge().dedup(), |(a, _), b| a.cmp(b))
+            {
+                let (address, summary) = match known {
+                    EitherOrBoth::Left(reported) | EitherOrBoth::Both(reported, _) => *reported,
+                    EitherOrBoth::Right(address) => (address, Summary::default()),
+                };
+                rows.score(&rules, address, &summary, scored_at);
+            }
+            from = last.next();
+        }
+
+        let shelves =
+            rows.0.into_iter().zip(ranges(&rules, scored_at).0).map(|(mut rows, ranges)| {
+                rows.shrink_to_fit();
+                Shelf { ranges: ranges.into(), rows: rows.into() }
+            });
+        Self { shelves: shelves.collect(), rules, scored_at, built_at: now, ..Self::default() }
+    }
+
+    /// Scores the `changed` addresses again, which must be in order, and copies the rest.
+    pub(super) fn amend(&self, index: &Index, changed: &[Address], now: Timestamp) -> Self {
+        let mut arrivals = Sorter::new();
+        for &address in changed {
+            let summary = index.summary(address);
+            let is_imported = || {
+                self.rules
+                    .sources_at(self.scored_at)
+                    .any(|listed| listed.claims.singles_in(address..=address).count() > 0)
+            };
+            if !summary.is_empty() || is_imported() {
+                arrivals.score(&self.rules, address, &summary, self.scored_at);
+            }
+        }
+
+        let shelves = self.shelves.iter().zip(arrivals.0).map(|(shelf, arrivals)| Shelf {
+            ranges: Arc::clone(&shelf.ranges),
+            rows: exchange(&shelf.rows, changed, arrivals),
+        });
+        Self {
+            shelves: shelves.collect(),
+            rules: Arc::clone(&self.rules),
+            scored_at: self.scored_at,
+            built_at: now,
+            ..Self::default()
+        }
+    }
+}
+
+/// The rows without those of `changed`, and with `arrivals`.
+fn exchange(rows: &Arc<Vec<Row>>, changed: &[Address], arrivals: Vec<Row>) -> Arc<Vec<Row>> {
+    let staying = || {
+        let both = rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
+        both.filter_map(EitherOrBoth::just_left).copied()
+    };
+    let stay = staying().count();
+    if stay == rows.len() && arrivals.is_empty() {
+        return Arc::clone(rows);
+    }
+    let mut merged = Vec::with_capacity(stay + arrivals.len());
+    merged.extend(staying().merge_by(arrivals, |a, b| a.address <= b.address));
+    merged.into()
+}
+
+/// The sources' ranges, with what is protected cut out.
+fn ranges(rules: &Rules, at: Timestamp) -> Sorter<Entry> {
+    let claimed = rules.sources_at(at).flat_map(|listed| listed.claims.ranges());
+    let mut entries = Sorter::new();
+    for range in BTreeSet::from_iter(claimed.flat_map(|range| rules.protected.cut_out_of(range))) {
+        if let Some(claim) = rules.claim(range, at) {
+            let entry = Entry {
+                range,
+                score: claim.confidence,
+                categories: claim.categories,
+                last_reported: claim.seen_at,
+            };
+            entries.put(entry.score, entry);
+        }
+    }
+    entries
+}

@@ -1,0 +1,78 @@
+//! Decides when a new ranking is due, and who waits for it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::RwLock;
+use repute_core::Timestamp;
+use tokio::sync::Mutex;
+use tokio::task::spawn_blocking;
+use tokio::time::Instant;
+
+use super::Ranking;
+use crate::index::Rules;
+use crate::{Engine, Result};
+
+/// Up to this size a ranking is amended so quickly that its readers may as well wait for that.
+const SMALL: usize = 20_000;
+
+#[derive(Default)]
+pub(crate) struct Ranker {
+    current: RwLock<Arc<Ranking>>,
+    turn: Arc<Mutex<()>>,
+}
+
+impl Engine {
+    /// The ranking for a list. It may lag reports by a few seconds, but never a change of
+    /// protection or sources.
+    pub(crate) async fn ranking_to_enforce(self: &Arc<Self>) -> Result<Arc<Ranking>> {
+        let current = Arc::clone(&self.ranker.current.read());
+        let same_rules = Arc::ptr_eq(&current.rules, &self.index.rules());
+        if same_rules && current.len() > SMALL { Ok(current) } else { self.refresh_ranking().await }
+    }
+
+    /// Refreshes the ranking and says how long to rest: long enough to leave checks nineteen
+    /// twentieths of a core, short enough for lists to be fresh within ten seconds.
+    pub(crate) async fn rank_and_rest(self: &Arc<Self>) -> Result<Duration> {
+        let began = Instant::now();
+        self.refresh_ranking().await?;
+        Ok((began.elapsed() * 20).clamp(Duration::from_secs(1), Duration::from_secs(4)))
+    }
+
+    /// Returns a ranking with everything that the index held before the call.
+    pub(crate) async fn refresh_ranking(self: &Arc<Self>) -> Result<Arc<Ranking>> {
+        let turn = Arc::clone(&self.ranker.turn).lock_owned().await;
+        let (current, rules, now) =
+            (Arc::clone(&self.ranker.current.read()), self.index.rules(), self.now());
+        let tick = self.tick(&rules, now);
+        let amendable = Arc::ptr_eq(&current.rules, &rules) && current.scored_at == tick;
+        if amendable && !self.index.has_changes() {
+            return Ok(current);
+        }
+
+        // The thread holds the turn and publishes, so a caller that leaves loses no changes.
+        let engine = Arc::clone(self);
+        let ranking = spawn_blocking(move || {
+            let changed = engine.index.take_changes();
+            let ranking = Arc::new(if amendable {
+                current.amend(&engine.index, &changed, now)
+            } else {
+                Ranking::build(&engine.index, rules, tick, now)
+            });
+            *engine.ranker.current.write() = Arc::clone(&ranking);
+            drop(turn);
+            ranking
+        });
+        Ok(ranking.await?)
+    }
+
+    /// The moment to score at: the last regular tick, or a source's expiry since then.
+    fn tick(&self, rules: &Rules, now: Timestamp) -> Timestamp {
+        let expiries = rules
+            .sources
+            .iter()
+            .map(|listed| listed.source.expires_at)
+            .filter(|expiry| *expiry <= now);
+        expiries.fold(now.floor(self.settings.lists.rescore_every), Timestamp::max)
+    }
+}

@@ -1,0 +1,59 @@
+//! What the operator can set about the engine. `docs/settings.md` explains each.
+
+use repute_core::Period;
+use repute_core::quota::Quotas;
+use repute_core::score::HalfLife;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub quotas: Quotas,
+    pub score: Score,
+    pub reports: Reports,
+    pub lists: Lists,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Score {
+    pub half_life: HalfLife,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reports {
+    /// How far a report may be backdated.
+    pub oldest: Period,
+    /// How many reports may wait for the database.
+    pub queue: u32,
+    /// How long a report waits before its sender is told to try again.
+    pub timeout: Period,
+}
+
+impl Default for Reports {
+    fn default() -> Self {
+        Self { oldest: Period::days(60), queue: 30_000, timeout: Period::seconds(4) }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lists {
+    /// How often every address is scored again, so that lists follow the fading.
+    pub rescore_every: Period,
+    pub default_entries: usize,
+    pub most_entries: usize,
+    /// How many downloads one account may have under way.
+    pub most_downloads: usize,
+}
+
+impl Default for Lists {
+    fn default() -> Self {
+        Self {
+            rescore_every: Period::minutes(5),
+            default_entries: 10_000,
+            most_entries: 1_000_000,
+            most_downloads: 64,
+        }
+    }
+}
