@@ -1,0 +1,85 @@
+//! A request's body, read within limits of size and time.
+
+use std::convert::Infallible;
+
+use axum::body::HttpBody;
+use axum::extract::Request;
+use axum::http::header::CONTENT_TYPE;
+use bytes::Bytes;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use repute_core::Period;
+
+use super::BadInput;
+
+pub(crate) struct Payload {
+    pub(crate) bytes: Bytes,
+    /// Set if the body is a multipart form.
+    boundary: Option<String>,
+}
+
+/// One part of a multipart form.
+pub(crate) struct Part {
+    pub(crate) name: String,
+    pub(crate) bytes: Bytes,
+}
+
+impl Payload {
+    const MOST_PARTS: usize = 100;
+
+    pub(crate) async fn read(
+        request: Request,
+        most_bytes: usize,
+        timeout: Period,
+    ) -> Result<Self, BadInput> {
+        let content_type =
+            request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let is_multipart = |text: &&str| text.starts_with(['m', 'M']);
+        let boundary =
+            content_type.filter(is_multipart).and_then(|text| multer::parse_boundary(text).ok());
+
+        let body = request.into_body();
+        if body.size_hint().lower() > most_bytes as u64 {
+            return Err(BadInput::TooLarge { most_bytes });
+        }
+        match tokio::time::timeout(timeout.into(), Limited::new(body, most_bytes).collect()).await {
+            Ok(Ok(collected)) => Ok(Self { bytes: collected.to_bytes(), boundary }),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => {
+                Err(BadInput::TooLarge { most_bytes })
+            }
+            Ok(Err(error)) => Err(BadInput::body(error)),
+            Err(_) => Err(BadInput::TooSlow { timeout }),
+        }
+    }
+
+    /// The body as text, if it starts like JSON. Its content type is not asked, since `curl -d`
+    /// calls everything a form.
+    pub(crate) fn json(&self) -> Option<String> {
+        let bytes = self
+            .bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&self.bytes)
+            .trim_ascii_start();
+        // A client that cuts a log line can cut a character, which must not cost the report.
+        matches!(bytes.first(), Some(b'{' | b'['))
+            .then(|| String::from_utf8_lossy(bytes).into_owned())
+    }
+
+    /// `None` unless the body is a multipart form.
+    pub(crate) async fn parts(&self) -> Result<Option<Vec<Part>>, BadInput> {
+        let Some(boundary) = &self.boundary else { return Ok(None) };
+        let whole = futures_util::stream::iter([Ok::<_, Infallible>(self.bytes.clone())]);
+        let mut form = multer::Multipart::new(whole, boundary);
+        let mut parts = Vec::new();
+        while let Some(field) = form.next_field().await.map_err(BadInput::body)? {
+            if parts.len() == Self::MOST_PARTS {
+                return Err(BadInput::body(format!(
+                    "the form has more than {} parts",
+                    Self::MOST_PARTS
+                )));
+            }
+            let name = field.name().unwrap_or_default().to_owned();
+            parts.push(Part { name, bytes: field.bytes().await.map_err(BadInput::body)? });
+        }
+        Ok(Some(parts))
+    }
+}

@@ -1,0 +1,112 @@
+//! The named values in a body, whether it is a JSON object or a form.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use serde_json::{Map, Value};
+
+use super::{BadInput, Payload};
+
+pub(crate) struct Fields(Map<String, Value>);
+
+impl Fields {
+    pub(crate) async fn of(payload: &Payload) -> Result<Self, BadInput> {
+        if let Some(parts) = payload.parts().await? {
+            Ok(Self::from_form(
+                parts
+                    .iter()
+                    .map(|part| (part.name.as_str().into(), String::from_utf8_lossy(&part.bytes))),
+            ))
+        } else if let Some(json) = payload.json() {
+            Self::from_json(&json)
+        } else {
+            Ok(Self::from_form(form_urlencoded::parse(&payload.bytes)))
+        }
+    }
+
+    pub(crate) fn from_json(json: &str) -> Result<Self, BadInput> {
+        match serde_json::from_str(json)? {
+            Value::Object(fields) => Ok(Self(fields)),
+            _ => Err(BadInput::body("a JSON object is expected")),
+        }
+    }
+
+    /// A name that repeats, also as PHP's `name[]` or `name[0]`, becomes an array.
+    fn from_form<'a>(pairs: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>) -> Self {
+        let mut fields = Map::new();
+        for (name, value) in pairs {
+            let name = name.split('[').next().unwrap_or_default();
+            match fields.get_mut(name) {
+                None => drop(fields.insert(name.into(), value.into())),
+                Some(Value::Array(values)) => values.push(value.into()),
+                Some(first) => *first = vec![first.take(), value.into()].into(),
+            }
+        }
+        Self(fields)
+    }
+
+    /// A string, or a number as it is written. Null and the empty string count as absent.
+    pub(crate) fn text(&self, parameter: &'static str) -> Result<Option<Cow<'_, str>>, BadInput> {
+        match self.0.get(parameter) {
+            None | Some(Value::Null) => Ok(None),
+            Some(value) => scalar(parameter, value)
+                .map(|text| Some(text).filter(|text| !text.trim().is_empty())),
+        }
+    }
+
+    /// Reads one value, or an array of them joined by commas.
+    pub(crate) fn list<T, E: Display>(
+        &self,
+        parameter: &'static str,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T, BadInput> {
+        let text = match self.0.get(parameter) {
+            Some(Value::Array(values)) => values
+                .iter()
+                .map(|value| scalar(parameter, value))
+                .collect::<Result<Vec<_>, _>>()?
+                .join(",")
+                .into(),
+            _ => self.text(parameter)?.ok_or(BadInput::Missing { parameter })?,
+        };
+        read(&text).map_err(|cause| BadInput::invalid(parameter, cause))
+    }
+
+    pub(crate) fn optional<T, E: Display>(
+        &self,
+        parameter: &'static str,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, BadInput> {
+        self.text(parameter)?
+            .as_deref()
+            .map(read)
+            .transpose()
+            .map_err(|cause| BadInput::invalid(parameter, cause))
+    }
+
+    pub(crate) fn required<T, E: Display>(
+        &self,
+        parameter: &'static str,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T, BadInput> {
+        self.optional(parameter, read)?.ok_or(BadInput::Missing { parameter })
+    }
+}
+
+fn scalar<'v>(parameter: &'static str, value: &'v Value) -> Result<Cow<'v, str>, BadInput> {
+    match value {
+        Value::String(text) => Ok(text.into()),
+        Value::Number(number) => Ok(number.to_string().into()),
+        _ => Err(BadInput::invalid(parameter, "a single string or number is expected")),
+    }
+}
+
+impl From<serde_json::Error> for BadInput {
+    fn from(error: serde_json::Error) -> Self {
+        if error.to_string().starts_with("recursion limit") {
+            Self::body("the JSON is nested more than 128 levels deep")
+        } else {
+            Self::body(format!("it is not the JSON expected: {error}"))
+        }
+    }
+}

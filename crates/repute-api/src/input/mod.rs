@@ -1,0 +1,60 @@
+//! Reads what a client sent, for any dialect. Every refusal names the parameter and the cause.
+
+mod body;
+mod fields;
+mod query;
+
+use std::fmt::Display;
+
+use repute_core::Period;
+
+pub(crate) use self::body::Payload;
+pub(crate) use self::fields::Fields;
+pub(crate) use self::query::Query;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum BadInput {
+    Missing {
+        parameter: &'static str,
+    },
+    Invalid {
+        parameter: &'static str,
+        cause: String,
+    },
+    /// The body as a whole cannot be read.
+    Body {
+        cause: String,
+    },
+    TooLarge {
+        most_bytes: usize,
+    },
+    TooSlow {
+        timeout: Period,
+    },
+}
+
+impl BadInput {
+    pub(crate) fn invalid(parameter: &'static str, cause: impl Display) -> Self {
+        Self::Invalid { parameter, cause: cause.to_string() }
+    }
+
+    pub(crate) fn body(cause: impl Display) -> Self {
+        Self::Body { cause: cause.to_string() }
+    }
+}
+
+impl Display for BadInput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Missing { parameter } => write!(f, "Missing parameter '{parameter}'."),
+            Self::Invalid { parameter, cause } => {
+                write!(f, "Invalid parameter '{parameter}': {cause}.")
+            }
+            Self::Body { cause } => write!(f, "Invalid body: {cause}."),
+            Self::TooLarge { most_bytes } => {
+                write!(f, "The body is larger than the limit of {most_bytes} bytes.")
+            }
+            Self::TooSlow { timeout } => write!(f, "The body did not arrive within {timeout}."),
+        }
+    }
+}

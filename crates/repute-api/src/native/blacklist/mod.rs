@@ -1,0 +1,102 @@
+//! `GET /blacklist`.
+
+mod render;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use repute_core::CategorySet;
+use repute_core::account::Feature;
+use repute_core::score::BLOCKING_THRESHOLD;
+use repute_engine::{Caller, ListQuery};
+
+use self::render::{Format, JsonList};
+use super::Failure;
+use crate::Api;
+use crate::input::{BadInput, Query};
+
+repute_core::words! {
+    enum Source {
+        Dynamic = "dynamic",
+        All = "all",
+    }
+}
+
+/// Download the blacklist
+///
+/// Worst first, in a stable order. Needs Contributor or higher, and costs nothing. Send the
+/// `ETag` back in `If-None-Match` to get 304 while the list is unchanged.
+#[utoipa::path(
+    get, path = "/blacklist", tag = "Blacklist",
+    params(
+        ("format" = Option<String>, Query, description = "`json` (default), `txt` or `csv`", pattern = "^(json|txt|csv)$"),
+        ("source" = Option<String>, Query, description = "`dynamic` (default) holds single addresses; `all` adds imported ranges", pattern = "^(dynamic|all)$"),
+        ("confidence" = Option<u8>, Query, description = "The lowest score to list; 75 by default", maximum = 100),
+        ("confidenceMinimum" = Option<u8>, Query, description = "Another name for `confidence`", maximum = 100),
+        ("category" = Option<String>, Query, description = "Threat category ids, and blacklist categories by id or slug, with commas"),
+        ("limit" = Option<usize>, Query, description = "The most entries: 10,000 by default, and never more than 1,000,000", minimum = 1),
+    ),
+    responses(
+        (
+            status = 200, description = "The list",
+            content((JsonList = "application/json"), (String = "text/plain"), (String = "text/csv")),
+            headers(
+                ("ETag" = String, description = "Depends on the entries alone"),
+                ("X-Total-Count" = usize, description = "How many entries there are without the limit"),
+            ),
+        ),
+        (status = 304, description = "The list is unchanged"),
+    ),
+)]
+pub(super) async fn blacklist(
+    State(api): State<Api>,
+    Extension(caller): Extension<Caller>,
+    query: Query,
+    headers: HeaderMap,
+) -> Result<Response, Failure> {
+    caller.member_with(Feature::Blacklist)?;
+    let lists = &api.engine.settings().lists;
+    let format = query.optional("format")?.unwrap_or(Format::Json);
+    let wanted = ListQuery {
+        minimum_score: minimum_score(&query)?,
+        categories: query.optional_with("category", CategorySet::from_filter)?,
+        ranges: query.optional("source")? == Some(Source::All),
+        limit: query.count("limit", lists.default_entries, lists.most_entries)?,
+    };
+
+    let list = api.engine.blacklist(&caller, wanted).await?;
+    let digest = format!(
+        "{:032x}",
+        if format == Format::Txt { list.members_digest() } else { list.entries_digest() }
+    );
+    let about = [
+        (ETAG.as_str(), format!("W/\"{digest}\"")),
+        (CACHE_CONTROL.as_str(), "private, no-cache".into()),
+        ("x-total-count", list.total().to_string()),
+        ("x-generated-at", list.generated_at().to_string()),
+    ];
+    if has_already(&headers, &digest) {
+        return Ok((StatusCode::NOT_MODIFIED, about).into_response());
+    }
+    let body = format.stream(list, wanted.minimum_score, api.settings.download_timeout);
+    Ok((about, [(CONTENT_TYPE, format.content_type())], body).into_response())
+}
+
+fn minimum_score(query: &Query) -> Result<u8, BadInput> {
+    match (query.number("confidence", 0..=100)?, query.number("confidenceMinimum", 0..=100)?) {
+        (Some(one), Some(other)) if one != other => Err(BadInput::invalid(
+            "confidenceMinimum",
+            "it is another name for 'confidence', and the two differ",
+        )),
+        (one, other) => Ok(one.or(other).unwrap_or(BLOCKING_THRESHOLD)),
+    }
+}
+
+/// Looks for the digest anywhere in the header. Compressing proxies weaken tags or add `-gzip`
+/// to them, and scripts lose the quotes.
+fn has_already(headers: &HeaderMap, digest: &str) -> bool {
+    let mut tags = headers.get_all(IF_NONE_MATCH).iter().filter_map(|value| value.to_str().ok());
+    tags.any(|tags| tags == "*" || tags.contains(digest))
+}

@@ -1,0 +1,71 @@
+//! What every request of this dialect passes: its key on the way in, and on the way out the
+//! rendering of failures and the rate headers.
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderName, HeaderValue};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use repute_core::quota::{Allowance, Limit};
+use repute_engine::{Caller, Meter};
+
+use super::Failure;
+use crate::input::Query;
+use crate::{Api, Origin};
+
+pub(super) const KEY: HeaderName = HeaderName::from_static("x-key");
+pub(super) const LIMIT: HeaderName = HeaderName::from_static("x-ratelimit-limit");
+pub(super) const REMAINING: HeaderName = HeaderName::from_static("x-ratelimit-remaining");
+pub(super) const RESET: HeaderName = HeaderName::from_static("x-ratelimit-reset");
+
+pub(super) async fn gate(
+    State(api): State<Api>,
+    Extension(origin): Extension<Origin>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    // A client in the field stops reporting if these paths show it another counter.
+    let meter = match request.uri().path() {
+        "/report" | "/bulk-report" => Meter::Reports,
+        _ => Meter::Checks,
+    };
+    let query = Query(request.uri().clone());
+    let (caller, mut response) = match identify(&api, origin, request.headers(), &query).await {
+        Ok(caller) => {
+            request.extensions_mut().insert(caller.clone());
+            (caller, next.run(request).await)
+        }
+        Err(failure) => (Caller::anonymous(origin.address), failure.into_response()),
+    };
+
+    if let Some(failure) = response.extensions_mut().remove::<Failure>() {
+        response = failure.render(origin.request_id, api.engine.now());
+    }
+    if !response.headers().contains_key(LIMIT) {
+        write_rate_headers(response.headers_mut(), api.engine.allowance(&caller, meter));
+    }
+    response
+}
+
+async fn identify(
+    api: &Api,
+    origin: Origin,
+    headers: &HeaderMap,
+    query: &Query,
+) -> Result<Caller, Failure> {
+    let key = match headers.get(KEY).filter(|value| !value.is_empty()) {
+        Some(value) => Some(String::from_utf8_lossy(value.as_bytes())),
+        None => query.text("key")?.filter(|key| !key.is_empty()),
+    };
+    Ok(api.engine.identify(origin.address, key.as_deref()).await?)
+}
+
+pub(super) fn write_rate_headers(headers: &mut HeaderMap, allowance: Allowance) {
+    let value = |limit| match limit {
+        Limit::Of(count) => HeaderValue::from(count),
+        Limit::Unlimited => HeaderValue::from_static("unlimited"),
+    };
+    headers.insert(LIMIT, value(allowance.limit));
+    headers.insert(REMAINING, value(allowance.remaining()));
+    headers.insert(RESET, allowance.resets_at.unix().into());
+}

@@ -1,0 +1,22 @@
+//! What the server has established about a request before any route sees it.
+
+use std::fmt;
+
+use repute_core::Address;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Origin {
+    /// The client's address, behind any trusted proxies.
+    pub address: Address,
+    pub request_id: RequestId,
+}
+
+/// Ties an answer to its lines in the log.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct RequestId(pub u64);
+
+impl fmt::Display for RequestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

@@ -1,0 +1,28 @@
+//! What the operator can set about the API. `docs/settings.md` explains each.
+
+use repute_core::Period;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Roles are named `<prefix>_free` and so on. One client in the field knows only its own
+    /// prefix, and takes any other role for Free.
+    pub role_prefix: String,
+    pub most_body_bytes: usize,
+    /// How long a client may take to send a body.
+    pub body_timeout: Period,
+    /// How long a client may take to read a list.
+    pub download_timeout: Period,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            role_prefix: "service".into(),
+            most_body_bytes: 128 * 1_024,
+            body_timeout: Period::seconds(30),
+            download_timeout: Period::minutes(10),
+        }
+    }
+}
