@@ -1,0 +1,126 @@
+//! The command line. Results go to standard output; progress, hints and errors to standard error.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands::{account, config, geo, import, key, protect, serve, source};
+use crate::settings::{Layers, Settings};
+
+/// A self-hosted IP threat-reputation service.
+#[derive(Parser)]
+#[command(name = "repute", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    settings: SettingsFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings")]
+struct SettingsFlags {
+    /// A SQLite file or a postgres:// URL [default: repute.db]
+    #[arg(long, global = true, value_name = "PATH_OR_URL")]
+    database: Option<String>,
+    /// A TOML file of settings [default: repute.toml, if it exists]
+    #[arg(long, global = true, env = "REPUTE_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Any setting, such as quotas.free.checks=2000; `repute config` lists them
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(serve::Serve),
+    /// Add, change and remove accounts
+    #[command(subcommand)]
+    Account(account::Command),
+    /// Create and revoke API keys
+    #[command(subcommand)]
+    Key(key::Command),
+    /// Import a list of addresses as a named source
+    Import(import::Import),
+    /// List and remove imported sources
+    #[command(subcommand)]
+    Source(source::Command),
+    /// Keep addresses off every list
+    #[command(subcommand)]
+    Protect(protect::Command),
+    /// Get country and AS data
+    #[command(subcommand)]
+    Geo(geo::Command),
+    /// Check the settings, and print them as they take effect
+    Config,
+}
+
+pub async fn run() -> ExitCode {
+    match dispatch(Cli::parse()).await {
+        Ok(code) => code,
+        // Whoever reads our output, such as `head`, has seen enough.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
+    let settings = |listen| flags.load(listen);
+    match command {
+        Command::Serve(serve) => serve::run(settings(serve.listen)?).await?,
+        Command::Account(command) => command.run(&settings(None)?).await?,
+        Command::Key(command) => command.run(&settings(None)?).await?,
+        Command::Import(import) => import.run(&settings(None)?).await?,
+        Command::Source(command) => command.run(&settings(None)?).await?,
+        Command::Protect(command) => command.run(&settings(None)?).await?,
+        Command::Geo(command) => command.run(&settings(None)?).await?,
+        Command::Config => config::run(&settings(None)?)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl SettingsFlags {
+    fn load(self, listen: Option<String>) -> Result<Settings> {
+        let named = [("database", self.database), ("listen", listen)];
+        let named = named.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let usual_file = Some(PathBuf::from("repute.toml")).filter(|file| file.exists());
+        let variables = std::env::vars_os()
+            .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()));
+        let layers = Layers {
+            file: self.config.or(usual_file),
+            variables: variables.collect(),
+            flags: self.set.into_iter().chain(named).collect(),
+        };
+        layers.load(|warning| eprintln!("warning: {warning}"))
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().into(), value.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_command_line_is_consistent() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,32 @@
+//! One file for each command. A command reads its arguments, calls a use case and prints.
+
+pub(crate) mod account;
+pub(crate) mod config;
+pub(crate) mod geo;
+pub(crate) mod import;
+pub(crate) mod key;
+pub(crate) mod protect;
+pub(crate) mod serve;
+pub(crate) mod source;
+mod welcome;
+
+use anyhow::{Context, Result};
+use repute_engine::{Admin, Clock};
+use repute_store::Store;
+
+use crate::settings::Settings;
+
+/// Runs a command on the database, beside a server or without one.
+async fn administer(
+    settings: &Settings,
+    command: impl AsyncFnOnce(&Admin) -> Result<()>,
+) -> Result<()> {
+    let database = &settings.database;
+    if database.file().is_some_and(|file| !file.exists()) {
+        eprintln!("Creating the database {database}. To use another, name it with --database.");
+    }
+    let store = Store::open(database).await.with_context(|| format!("cannot open {database}"))?;
+    let outcome = command(&Admin::new(store.clone(), Clock::system())).await;
+    store.close().await;
+    outcome
+}

@@ -1,0 +1,47 @@
+//! `repute serve`.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use repute_engine::Clock;
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::welcome;
+use crate::logging;
+use crate::server::Server;
+use crate::settings::Settings;
+
+#[derive(Args)]
+pub(crate) struct Serve {
+    /// The address and port to answer on [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    pub(crate) listen: Option<String>,
+}
+
+pub(crate) async fn run(settings: Settings) -> Result<()> {
+    logging::start(&settings.log)?;
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let server = Server::listen(&settings, Clock::system()).await?;
+    tracing::info!(address = %server.address, database = %settings.database, version = env!("CARGO_PKG_VERSION"), "listening");
+
+    let serving = async {
+        welcome::operator(&server, &settings).await?;
+        server.engine.start().await.context("cannot load the database")?;
+        if server.engine.geo().current().is_empty() {
+            tracing::warn!(
+                "no geo data, so countries and providers are null; `repute geo update` downloads it"
+            );
+        }
+        tracing::info!("ready");
+        std::future::pending().await
+    };
+    let outcome = tokio::select! {
+        failed = serving => failed,
+        _ = interrupt.recv() => Ok(()),
+        _ = terminate.recv() => Ok(()),
+    };
+
+    let stopped = server.stop().await;
+    tracing::info!("stopped");
+    outcome.and(stopped)
+}

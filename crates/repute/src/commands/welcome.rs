@@ -1,0 +1,66 @@
+//! The first start: shows the operator's key, once, and what to try with it.
+
+use std::io::{self, IsTerminal, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use repute_core::account::{Email, PlainKey};
+
+use crate::server::Server;
+use crate::settings::Settings;
+
+/// The key goes to a terminal or a private file, never to anything that may be a log.
+pub(super) async fn operator(server: &Server, settings: &Settings) -> Result<()> {
+    let show = |key: &PlainKey| -> Result<()> {
+        let text = first_steps(key, server.address);
+        if io::stdout().is_terminal() {
+            return Ok(crate::output::line(format_args!("\n{text}"))?);
+        }
+        let folder = settings.data_folder();
+        let file = write_privately(folder, &text)
+            .with_context(|| format!("cannot save the operator's key in {}", folder.display()))?;
+        tracing::info!(file = %file.display(), "made the account {}; its key is in this file", Email::operator());
+        Ok(())
+    };
+    server.engine.admin().welcome_operator(show).await.map(drop)
+}
+
+fn first_steps(key: &PlainKey, mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let (email, key) = (Email::operator(), key.expose());
+    format!(
+        "\
+Repute has made the account {email}. Its key is shown only this once:
+
+  export REPUTE_KEY={key}
+
+Report an address, check it, and download a list:
+
+  curl -H \"X-Key: $REPUTE_KEY\" -d 'ip=203.0.113.7&categories=18,22' http://{address}/api/v2/report
+  curl -H \"X-Key: $REPUTE_KEY\" 'http://{address}/api/v2/check?ip=203.0.113.7'
+  curl -H \"X-Key: $REPUTE_KEY\" 'http://{address}/api/v2/blacklist?format=txt&confidence=50'
+
+If the key is lost, `repute key create {email}` makes another.
+"
+    )
+}
+
+/// Never overwrites: another database in this folder may have left its own key.
+fn write_privately(folder: &Path, text: &str) -> io::Result<PathBuf> {
+    std::fs::create_dir_all(folder)?;
+    let numbered = (2..1_000).map(|number| format!("repute-first-start-{number}.txt"));
+    let mut paths = std::iter::once("repute-first-start.txt".into())
+        .chain(numbered)
+        .map(|name| folder.join(name));
+    let path = paths.find(|path| !path.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
+
+    let mut file =
+        std::fs::OpenOptions::new().write(true).create_new(true).mode(0o600).open(&path)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_all()?;
+    Ok(path)
+}

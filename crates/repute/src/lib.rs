@@ -1,0 +1,11 @@
+//! The `repute` program: settings, the command line, and the wiring of a server.
+
+mod cli;
+mod commands;
+mod input;
+mod logging;
+mod output;
+pub mod server;
+pub mod settings;
+
+pub use cli::run;

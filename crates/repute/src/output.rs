@@ -1,0 +1,39 @@
+//! How commands show things to people.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use comfy_table::{Table, presets};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Prints a line of the result. Unlike `println!`, it does not panic when the reader has left.
+pub(crate) fn line(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout().lock(), "{text}")
+}
+
+pub(crate) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    table.column_iter_mut().for_each(|column| {
+        column.set_padding((0, 2));
+    });
+    line(table.trim_fmt())
+}
+
+/// A bar on standard error, drawn only on a terminal. `figures` is a piece of indicatif template.
+pub(crate) fn progress(label: impl Into<String>, length: u64, figures: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{msg}} [{{bar:30}}] {figures}"));
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+    ProgressBar::new(length)
+        .with_style(style)
+        .with_message(label.into())
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// `22,390 entries` or `1 entry`.
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{} {}", indicatif::HumanCount(count as u64), if count == 1 { one } else { many })
+}

@@ -1,0 +1,63 @@
+//! A running server: the engine, the routes and the socket, started and stopped together.
+
+mod connections;
+mod edge;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use repute_engine::{Clock, Engine};
+use repute_net::geo::Geo;
+use repute_store::Store;
+use tokio::net::TcpListener;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+pub use self::connections::Limits;
+use self::edge::Edge;
+use crate::settings::Settings;
+
+pub struct Server {
+    pub address: SocketAddr,
+    pub engine: Arc<Engine>,
+    closing: CancellationToken,
+    accepting: JoinHandle<()>,
+}
+
+impl Server {
+    /// Opens the database and begins to answer, with 503 until the engine is started.
+    pub async fn listen(settings: &Settings, clock: Clock) -> Result<Self> {
+        let listener = TcpListener::bind(settings.listen)
+            .await
+            .with_context(|| format!("cannot listen on {}", settings.listen))?;
+        let store = Store::open(&settings.database)
+            .await
+            .with_context(|| format!("cannot open {}", settings.database))?;
+        let geo =
+            Geo::new(settings.geo.paths.iter().cloned().chain([settings.geo_folder()]).collect());
+        let engine = Engine::new(store, geo, clock, settings.engine());
+
+        let edge =
+            Edge::new(repute_api::router(Arc::clone(&engine), settings.api.clone()), settings);
+        let closing = CancellationToken::new();
+        Ok(Self {
+            address: listener.local_addr()?,
+            accepting: tokio::spawn(connections::accept(
+                listener,
+                edge,
+                settings.http.clone(),
+                closing.clone(),
+            )),
+            engine,
+            closing,
+        })
+    }
+
+    /// Finishes the requests under way, then saves what is only in memory.
+    pub async fn stop(self) -> Result<()> {
+        self.closing.cancel();
+        self.accepting.await?;
+        self.engine.stop().await.context("cannot save the quota counters")
+    }
+}

@@ -1,0 +1,114 @@
+//! Every setting. `docs/settings.md` explains each.
+
+mod layers;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+
+use repute_core::Network;
+use repute_core::quota::Quotas;
+use repute_engine::settings::{Lists, Reports, Score};
+use repute_formats::ListLimits;
+use repute_net::geo::DBIP_URL;
+use repute_store::Location;
+use serde::{Deserialize, Serialize};
+
+pub use self::layers::Layers;
+use crate::{logging, server};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub database: Location,
+    /// Empty for the folder of the SQLite file, or else the working folder.
+    data_folder: PathBuf,
+    pub listen: SocketAddr,
+    /// The peers whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<Network>,
+
+    pub api: repute_api::Settings,
+    pub geo: Geo,
+    pub http: server::Limits,
+    pub import: ListLimits,
+    pub lists: Lists,
+    pub log: logging::Settings,
+    pub quotas: Quotas,
+    pub reports: Reports,
+    pub score: Score,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Geo {
+    pub paths: Vec<PathBuf>,
+    pub download_url: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            database: Location::Sqlite("repute.db".into()),
+            data_folder: PathBuf::new(),
+            listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            trusted_proxies: Vec::new(),
+            api: Default::default(),
+            geo: Default::default(),
+            http: Default::default(),
+            import: Default::default(),
+            lists: Default::default(),
+            log: Default::default(),
+            quotas: Default::default(),
+            reports: Default::default(),
+            score: Default::default(),
+        }
+    }
+}
+
+impl Default for Geo {
+    fn default() -> Self {
+        Self { paths: Vec::new(), download_url: DBIP_URL.into() }
+    }
+}
+
+impl Settings {
+    /// Where files other than the database are kept.
+    pub fn data_folder(&self) -> &Path {
+        let candidates =
+            [Some(self.data_folder.as_path()), self.database.file().and_then(Path::parent)];
+        candidates
+            .into_iter()
+            .flatten()
+            .find(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."))
+    }
+
+    pub fn geo_folder(&self) -> PathBuf {
+        self.data_folder().join("geo")
+    }
+
+    pub fn engine(&self) -> repute_engine::Settings {
+        repute_engine::Settings {
+            quotas: self.quotas.clone(),
+            score: self.score.clone(),
+            reports: self.reports.clone(),
+            lists: self.lists.clone(),
+        }
+    }
+
+    /// Every setting by its dotted key, with its value.
+    pub fn flattened(&self) -> Vec<(String, serde_json::Value)> {
+        fn flatten(key: String, value: serde_json::Value) -> Vec<(String, serde_json::Value)> {
+            match value {
+                serde_json::Value::Object(section) => {
+                    let dot = if key.is_empty() { "" } else { "." };
+                    section
+                        .into_iter()
+                        .flat_map(|(name, value)| flatten(format!("{key}{dot}{name}"), value))
+                        .collect()
+                }
+                value => vec![(key, value)],
+            }
+        }
+        flatten(String::new(), serde_json::to_value(self).unwrap_or_default())
+    }
+}

@@ -1,0 +1,8 @@
+//! Tests through the front door: a real server on a real database, spoken to over HTTP.
+//!
+//! `api` runs the server in this process, on a clock that the test moves. `cli` runs the program.
+
+#![cfg(test)]
+
+mod api;
+mod harness;
