@@ -47,11 +47,9 @@ pub struct Comment {
 }
 
 impl Comment {
-    pub const MOST_BYTES: usize = 1_024;
-
-    pub fn new(raw: &str) -> Self {
+    pub fn new(raw: &str, most_bytes: usize) -> Self {
         // The final cut comes after the rules, so that half a secret cannot slip past them.
-        let mut text: String = cut(raw.trim(), 4 * Self::MOST_BYTES)
+        let mut text: String = cut(raw.trim(), most_bytes.saturating_mul(4))
             .chars()
             .filter(|c| !c.is_control() || matches!(c, '\n' | '\t'))
             .collect();
@@ -60,7 +58,7 @@ impl Comment {
                 text = redacted;
             }
         }
-        Self { text: cut(&text, Self::MOST_BYTES).into(), echo: is_echo(raw.trim()) }
+        Self { text: cut(&text, most_bytes).into(), echo: is_echo(raw.trim()) }
     }
 
     /// Whether the client reports the address only because this service scored it high. Such a
@@ -88,8 +86,14 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
+    const MOST_BYTES: usize = 1_024;
+
+    fn comment(raw: &str) -> Comment {
+        Comment::new(raw, MOST_BYTES)
+    }
+
     fn stored(raw: &str) -> String {
-        Comment::new(raw).as_str().to_owned()
+        comment(raw).as_str().to_owned()
     }
 
     #[test]
@@ -125,15 +129,15 @@ mod tests {
 
     #[test]
     fn a_mail_address_across_the_cut_is_not_half_kept() {
-        let raw = format!("{} jane@example.com", "x".repeat(Comment::MOST_BYTES - 10));
+        let raw = format!("{} jane@example.com", "x".repeat(MOST_BYTES - 10));
         assert!(stored(&raw).ends_with(" [email]"));
     }
 
     #[test]
     fn echoes_of_our_own_score_are_recognised() {
-        assert!(Comment::new("community confidence 87%").is_echo());
-        assert!(Comment::new("Site (https://blog.example): reputation_threat\n").is_echo());
-        assert!(!Comment::new("5 failed logins, community confidence low").is_echo());
+        assert!(comment("community confidence 87%").is_echo());
+        assert!(comment("Site (https://blog.example): reputation_threat\n").is_echo());
+        assert!(!comment("5 failed logins, community confidence low").is_echo());
     }
 
     proptest! {
@@ -142,7 +146,7 @@ mod tests {
         #[test]
         fn any_text_is_stored_short_and_without_nul(raw in r"(?s).{0,600}") {
             let text = stored(&raw);
-            prop_assert!(text.len() <= Comment::MOST_BYTES && !text.contains('\0'));
+            prop_assert!(text.len() <= MOST_BYTES && !text.contains('\0'));
         }
     }
 }

@@ -17,6 +17,7 @@ mod range_map;
 pub mod report;
 mod routable;
 pub mod score;
+pub mod search;
 pub mod source;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;

@@ -116,6 +116,8 @@ pub struct RoleQuota {
 pub struct Quotas {
     /// Calls a day for a caller without a key.
     pub public: Limit,
+    /// Calls a minute to the service statistics, for each address.
+    pub statistics_per_minute: Limit,
     pub free: RoleQuota,
     pub contributor: RoleQuota,
     pub professional: RoleQuota,
@@ -132,6 +134,7 @@ impl Default for Quotas {
         let unlimited = RoleQuota { checks: Limit::Unlimited, reports: Limit::Unlimited };
         Self {
             public: Limit::Of(100),
+            statistics_per_minute: Limit::Of(60),
             free: of(1_000, 50),
             contributor: of(5_000, 200),
             professional: of(25_000, 1_000),

@@ -3,8 +3,8 @@
 use crate::account::Standing;
 use crate::score::{Burst, Witness};
 use crate::{
-    AccountId, Address, CategorySet, Comment, Country, KeyId, Period, PublicAddress, ReportId,
-    Timestamp,
+    AccountId, Address, CategorySet, Comment, Country, KeyId, NotRoutable, Period, PublicAddress,
+    ReportId, Timestamp,
 };
 
 /// How far a reporter's clock may run ahead of ours.
@@ -19,25 +19,44 @@ pub struct NewReport {
     pub at: Timestamp,
 }
 
+/// A report as its sender wrote it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Draft {
+    pub address: Address,
+    pub categories: CategorySet,
+    pub comment: String,
+    pub timestamp: Option<Timestamp>,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum ReportTimeError {
+pub enum DraftError {
+    #[error(transparent)]
+    NotRoutable(#[from] NotRoutable),
     #[error("{0} is in the future; a time without a zone is read as UTC")]
     Future(Timestamp),
     #[error("{at} is more than {oldest} ago")]
     TooOld { at: Timestamp, oldest: Period },
 }
 
-/// The time of a report that claims to be from `stated`.
-pub fn report_time(
-    stated: Option<Timestamp>,
-    now: Timestamp,
-    oldest: Period,
-) -> Result<Timestamp, ReportTimeError> {
-    match stated {
-        None => Ok(now),
-        Some(at) if at.since(now) > CLOCK_SKEW => Err(ReportTimeError::Future(at)),
-        Some(at) if now.since(at) > oldest => Err(ReportTimeError::TooOld { at, oldest }),
-        Some(at) => Ok(at.min(now)),
+impl Draft {
+    pub fn vet(
+        &self,
+        now: Timestamp,
+        oldest: Period,
+        most_comment_bytes: usize,
+    ) -> Result<NewReport, DraftError> {
+        let address = self.address.try_into()?;
+        let at = match self.timestamp.unwrap_or(now) {
+            at if at.since(now) > CLOCK_SKEW => return Err(DraftError::Future(at)),
+            at if now.since(at) > oldest => return Err(DraftError::TooOld { at, oldest }),
+            at => at.min(now),
+        };
+        Ok(NewReport {
+            address,
+            categories: self.categories,
+            comment: Comment::new(&self.comment, most_comment_bytes),
+            at,
+        })
     }
 }
 
@@ -77,15 +96,23 @@ impl Report {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::time;
+    use crate::testing::{address, time};
 
     #[test]
     fn a_stated_time_may_be_old_or_slightly_ahead() {
         let now = time("2026-06-01T12:00:00Z");
-        let judge = |stated| report_time(Some(time(stated)), now, Period::days(60));
+        let judge = |stated| {
+            let draft = Draft {
+                address: address("203.0.113.7"),
+                categories: CategorySet::of(&[22]),
+                comment: String::new(),
+                timestamp: Some(time(stated)),
+            };
+            draft.vet(now, Period::days(60), 0).map(|report| report.at)
+        };
         assert_eq!(judge("2026-04-02T12:00:00Z"), Ok(time("2026-04-02T12:00:00Z")));
         assert_eq!(judge("2026-06-01T12:05:00Z"), Ok(now));
-        assert!(matches!(judge("2026-04-02T11:59:59Z"), Err(ReportTimeError::TooOld { .. })));
-        assert!(matches!(judge("2026-06-01T12:05:01Z"), Err(ReportTimeError::Future(_))));
+        assert!(matches!(judge("2026-04-02T11:59:59Z"), Err(DraftError::TooOld { .. })));
+        assert!(matches!(judge("2026-06-01T12:05:01Z"), Err(DraftError::Future(_))));
     }
 }

@@ -4,6 +4,7 @@
 //! without looking at any other.
 
 use std::collections::BTreeMap;
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,32 @@ impl Grain {
             Self::Hour => moment.floor(Period::HOUR),
             Self::Day => moment.day(),
             Self::AllTime => Timestamp::EPOCH,
+        }
+    }
+}
+
+crate::words! {
+    /// A grain that a series over time can have.
+    pub enum Interval {
+        Day = "day",
+        Hour = "hour",
+    }
+}
+
+impl Interval {
+    pub fn length(self) -> Period {
+        match self {
+            Self::Day => Period::DAY,
+            Self::Hour => Period::HOUR,
+        }
+    }
+}
+
+impl From<Interval> for Grain {
+    fn from(interval: Interval) -> Self {
+        match interval {
+            Interval::Day => Self::Day,
+            Interval::Hour => Self::Hour,
         }
     }
 }
@@ -69,6 +96,14 @@ impl AddAssign for Counts {
     }
 }
 
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
+    }
+}
+
 /// One report's share of the totals, to be added or taken back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contribution {
@@ -93,6 +128,10 @@ impl Contribution {
             score: report.score,
             taken_back: false,
         })
+    }
+
+    pub fn at(&self) -> Timestamp {
+        self.at
     }
 
     pub fn taken_back(self) -> Self {

@@ -1,5 +1,6 @@
 //! Checking an address. It reads memory alone.
 
+use repute_core::account::Feature;
 use repute_core::score::{Assessment, Evidence, Summary};
 use repute_core::{Address, CategorySet, Country, Name, Timestamp};
 
@@ -28,6 +29,16 @@ impl Engine {
     pub fn check(&self, caller: &Caller, address: Address) -> Result<Metered<Check>> {
         let allowance = self.charge_checks(caller, 1)?;
         Ok(Metered { answer: self.look_up(address), allowance })
+    }
+
+    /// Costs one check for each. If the quota lacks room for all, it costs nothing.
+    pub fn check_all(&self, caller: &Caller, addresses: &[Address]) -> Result<Metered<Vec<Check>>> {
+        caller.member_with(Feature::BulkCheck)?;
+        let allowance = self.charge_checks(caller, addresses.len())?;
+        Ok(Metered {
+            answer: addresses.iter().map(|address| self.look_up(*address)).collect(),
+            allowance,
+        })
     }
 
     pub(crate) fn look_up(&self, address: Address) -> Check {

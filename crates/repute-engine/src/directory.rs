@@ -17,6 +17,10 @@ impl Directory {
         self.0.read().get(hash).cloned()
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.read().len()
+    }
+
     pub(crate) fn replace_all(&self, accounts: Vec<Account>, keys: Vec<Key>) {
         *self.0.write() = members(accounts, keys).collect();
     }

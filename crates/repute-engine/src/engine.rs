@@ -20,6 +20,7 @@ use crate::index::Index;
 use crate::lists::Downloads;
 use crate::meter::Counters;
 use crate::ranking::Ranker;
+use crate::statistics::Figures;
 use crate::{Admin, Clock, Error, Result, Settings};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -38,6 +39,7 @@ pub struct Engine {
     pub(crate) follower: Follower,
     pub(crate) queue: Queue,
     pub(crate) downloads: Downloads,
+    pub(crate) figures: Figures,
     pub(crate) job_turn: Mutex<()>,
 
     loaded: AtomicBool,
@@ -64,6 +66,7 @@ impl Engine {
             follower: Follower::default(),
             queue: Queue::new(settings.reports.queue),
             downloads: Downloads::default(),
+            figures: Figures::default(),
             job_turn: Mutex::default(),
             loaded: AtomicBool::new(false),
             stopping: CancellationToken::new(),

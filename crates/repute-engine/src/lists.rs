@@ -1,4 +1,4 @@
-//! Downloading a blacklist.
+//! Downloading a blacklist, and counting its entries.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use repute_core::{AccountId, Timestamp};
 use tokio::task::spawn_blocking;
 
 use crate::ranking::{Ranking, Selection};
-use crate::{Caller, Engine, Entry, Error, ListQuery, Result};
+use crate::{Caller, Census, Engine, Entry, Error, ListQuery, Result};
 
 /// A list that is ready to be described, and to be downloaded if the caller lacks it.
 pub struct Blacklist {
@@ -61,7 +61,23 @@ impl Iterator for Download {
     }
 }
 
+/// How many entries score 25 or more.
+#[derive(Debug, Clone, Copy)]
+pub struct ListCensus {
+    pub all: Census,
+    /// From 90 to 100, 75 to 89, 50 to 74, and 25 to 49.
+    pub by_band: [Census; 4],
+}
+
 impl Engine {
+    /// Needs any key, and costs no quota.
+    pub async fn list_census(self: &Arc<Self>, caller: &Caller) -> Result<ListCensus> {
+        caller.member()?;
+        let ranking = self.ranking_at_hand().await?;
+        let by_band = [90..=100, 75..=89, 50..=74, 25..=49].map(|scores| ranking.census(scores));
+        Ok(ListCensus { all: by_band.into_iter().sum(), by_band })
+    }
+
     /// Costs no quota.
     pub async fn blacklist(
         self: &Arc<Self>,

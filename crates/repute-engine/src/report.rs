@@ -1,7 +1,8 @@
-//! Reporting an address.
+//! Reporting addresses.
 
-use repute_core::report::{NewReport, ReportTimeError, report_time};
-use repute_core::{ReportId, Timestamp};
+use repute_core::ReportId;
+use repute_core::account::Feature;
+use repute_core::report::{Draft, DraftError, NewReport};
 
 use crate::filing::Submission;
 use crate::{Caller, Check, Engine, Error, Metered, Result};
@@ -18,12 +19,10 @@ pub struct Receipt {
 }
 
 impl Engine {
-    /// The time for a report that says it is from `stated`, or says nothing.
-    pub fn report_time(
-        &self,
-        stated: Option<Timestamp>,
-    ) -> std::result::Result<Timestamp, ReportTimeError> {
-        report_time(stated, self.now(), self.settings.reports.oldest)
+    /// Checks a report against the rules, and makes its comment safe to store.
+    pub fn vet(&self, draft: &Draft) -> std::result::Result<NewReport, DraftError> {
+        let rules = &self.settings.reports;
+        draft.vet(self.now(), rules.oldest.min(rules.keep), rules.most_comment_bytes)
     }
 
     /// Costs one report, also when it joins a burst.
@@ -35,6 +34,17 @@ impl Engine {
             answer.pop().ok_or_else(|| Error::Internal("a stored report has no id".into()))?;
         let receipt = Receipt { id: filed.id, merged: filed.merged, check: self.look_up(address) };
         Ok(Metered { answer: receipt, allowance })
+    }
+
+    /// Costs one report for each. All are stored in one transaction, or none.
+    pub async fn report_all(
+        &self,
+        caller: &Caller,
+        reports: Vec<NewReport>,
+    ) -> Result<Metered<usize>> {
+        caller.member_with(Feature::BulkReport)?;
+        let Metered { answer, allowance } = self.submit(self.submission(caller, reports)?).await?;
+        Ok(Metered { answer: answer.len(), allowance })
     }
 
     fn submission(&self, caller: &Caller, reports: Vec<NewReport>) -> Result<Submission> {

@@ -11,6 +11,7 @@ pub struct Settings {
     pub score: Score,
     pub reports: Reports,
     pub lists: Lists,
+    pub statistics: Statistics,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -24,6 +25,15 @@ pub struct Score {
 pub struct Reports {
     /// How far a report may be backdated.
     pub oldest: Period,
+    /// How long a report is kept.
+    pub keep: Period,
+    /// How long after a witness's report its repeats join it.
+    pub burst: Period,
+    pub most_comment_bytes: usize,
+    /// Whether members who may read reports see the comments of others.
+    pub share_comments: bool,
+    /// How many reports a check includes on request.
+    pub in_a_check: usize,
     /// How many reports may wait for the database.
     pub queue: u32,
     /// How long a report waits before its sender is told to try again.
@@ -32,7 +42,16 @@ pub struct Reports {
 
 impl Default for Reports {
     fn default() -> Self {
-        Self { oldest: Period::days(60), queue: 30_000, timeout: Period::seconds(4) }
+        Self {
+            oldest: Period::days(60),
+            keep: Period::days(365),
+            burst: Period::minutes(5),
+            most_comment_bytes: 1_024,
+            share_comments: false,
+            in_a_check: 10,
+            queue: 30_000,
+            timeout: Period::seconds(4),
+        }
     }
 }
 
@@ -45,6 +64,7 @@ pub struct Lists {
     pub most_entries: usize,
     /// How many downloads one account may have under way.
     pub most_downloads: usize,
+    pub most_search_results: usize,
 }
 
 impl Default for Lists {
@@ -54,6 +74,20 @@ impl Default for Lists {
             default_entries: 10_000,
             most_entries: 1_000_000,
             most_downloads: 64,
+            most_search_results: 50,
         }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Statistics {
+    pub attack_map_cache: Period,
+    pub most_trend_days: u32,
+}
+
+impl Default for Statistics {
+    fn default() -> Self {
+        Self { attack_map_cache: Period::minutes(30), most_trend_days: 365 }
     }
 }

@@ -6,6 +6,7 @@
 
 mod date;
 mod encoding;
+mod lines;
 mod list;
 mod range;
 mod reports;
@@ -13,8 +14,9 @@ mod table;
 
 pub use date::{DateError, DateOrder, parse_date};
 pub use encoding::{ContentError, decode};
+pub use lines::address_lines;
 pub use list::{
     Layout, LimitError, List, ListError, ListLimits, ListOptions, SkipReason, Skipped, read_list,
 };
-pub use reports::{ReportRow, Row, RowError, TableError, read_reports};
+pub use reports::{Row, RowError, TableError, read_reports};
 pub use table::ShapeError;

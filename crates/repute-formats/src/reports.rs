@@ -1,7 +1,8 @@
 //! Tables of reports, one a row.
 
+use repute_core::report::Draft;
 use repute_core::text::cut;
-use repute_core::{Address, AddressError, CategoryError, CategorySet, Timestamp};
+use repute_core::{Address, AddressError, CategoryError};
 
 use crate::date::{DateError, DateOrder, parse_date};
 use crate::encoding::{ContentError, text_of};
@@ -11,22 +12,13 @@ use crate::table::{Columns, Field, Record, ShapeError, Table, parse_categories};
 const LONGEST_INPUT: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ReportRow {
-    /// It may be a special-purpose address.
-    pub address: Address,
-    pub categories: CategorySet,
-    /// Trimmed, with `\n` for line ends; neither cut nor redacted.
-    pub comment: String,
-    pub timestamp: Option<Timestamp>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Row {
     /// The row as a spreadsheet shows it: from 1, with the header, titles and empty rows counted.
     pub number: usize,
     /// The text of the address cell, cut short.
     pub input: String,
-    pub report: Result<ReportRow, RowError>,
+    /// Its comment is trimmed and has `\n` for line ends.
+    pub report: Result<Draft, RowError>,
 }
 
 /// Why one row is no report.
@@ -112,12 +104,12 @@ fn assign_by_content(columns: &mut Columns, records: &[Record]) {
     assign(Field::Comment, |_| true);
 }
 
-fn report(table: &Table, record: &Record, order: Option<DateOrder>) -> Result<ReportRow, RowError> {
+fn report(table: &Table, record: &Record, order: Option<DateOrder>) -> Result<Draft, RowError> {
     let columns = &table.columns;
     table.check_shape(record).map_err(RowError::Shape)?;
     let cell = |field| columns.cell(record, field);
     let date = Some(cell(Field::Date)).filter(|date| !date.is_empty());
-    let report = ReportRow {
+    let report = Draft {
         address: cell(Field::Address).parse().map_err(RowError::Address)?,
         categories: parse_categories(cell(Field::Categories)).map_err(RowError::Categories)?,
         comment: cell(Field::Comment).to_owned(),

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use repute_core::Timestamp;
 use sqlx::pool::PoolConnection;
 use sqlx::{Postgres, Sqlite};
 
@@ -62,12 +63,14 @@ impl Unordered {
 pub struct Transaction {
     inner: Unordered,
     entry: LogEntry,
+    /// The totals of earlier days are final.
+    pub(crate) sealed_before: Timestamp,
 }
 
 impl Transaction {
     pub(crate) async fn begin(mut inner: Unordered) -> Result<Self> {
-        let position = inner.take_log_position().await?;
-        Ok(Self { inner, entry: LogEntry { position, changes: Vec::new() } })
+        let (position, sealed_before) = inner.take_log_position().await?;
+        Ok(Self { inner, entry: LogEntry { position, changes: Vec::new() }, sealed_before })
     }
 
     pub(crate) fn announce(&mut self, change: Change) {

@@ -19,3 +19,4 @@ pub use location::Location;
 pub use pools::Store;
 pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
+pub use tables::statistics::Statistics;

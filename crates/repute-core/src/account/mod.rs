@@ -2,6 +2,7 @@
 
 mod email;
 mod key;
+mod pseudonym;
 mod role;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use std::str::FromStr;
 
 pub use self::email::{Email, EmailError};
 pub use self::key::{Key, KeyHash, PlainKey};
+pub use self::pseudonym::Pseudonyms;
 pub use self::role::{Feature, Role};
 use crate::{AccountId, Timestamp};
 

@@ -2,7 +2,7 @@
 
 use super::testimony::Tally;
 use super::{Burst, HalfLife, Testimony};
-use crate::{CategorySet, ReportId, Timestamp};
+use crate::{CategorySet, Period, ReportId, Timestamp};
 
 /// A testimony, open for more reports.
 ///
@@ -33,17 +33,16 @@ impl Dossier {
     }
 
     /// Whether this dossier knows enough to file a report from that time.
-    pub fn reaches(&self, at: Timestamp) -> bool {
-        self.closed.bursts == 0 || at.since(self.closed.at) >= Burst::LENGTH
+    pub fn reaches(&self, at: Timestamp, burst_length: Period) -> bool {
+        self.closed.bursts == 0 || at.since(self.closed.at) >= burst_length
     }
 
     /// Files a report that the dossier [reaches](Self::reaches). A burst keeps its first time,
     /// so a report that joins one can only raise the score.
-    pub fn file(&mut self, report: Burst) -> Filed {
-        let position =
-            self.open.partition_point(|burst| report.at.since(burst.at) >= Burst::LENGTH);
+    pub fn file(&mut self, report: Burst, burst_length: Period) -> Filed {
+        let position = self.open.partition_point(|burst| report.at.since(burst.at) >= burst_length);
         match self.open.get_mut(position) {
-            Some(burst) if burst.at.since(report.at) < Burst::LENGTH => {
+            Some(burst) if burst.at.since(report.at) < burst_length => {
                 let added = report.categories.without(burst.categories);
                 burst.categories |= added;
                 Filed::Joined { burst: burst.id, added }

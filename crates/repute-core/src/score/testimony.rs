@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::HalfLife;
 use crate::account::Standing;
-use crate::{AccountId, CategorySet, KeyId, Period, ReportId, Timestamp};
+use crate::{AccountId, CategorySet, KeyId, ReportId, Timestamp};
 
 /// Who speaks in a report: an account, or one key of a sensor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,16 +22,12 @@ impl Witness {
     }
 }
 
-/// One stored report: all that a witness said about an address within five minutes.
+/// One stored report: all that a witness said about an address within a few minutes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Burst {
     pub id: ReportId,
     pub at: Timestamp,
     pub categories: CategorySet,
-}
-
-impl Burst {
-    pub const LENGTH: Period = Period::minutes(5);
 }
 
 /// What a burst with these categories weighs: from 0.7 to 1.15, and 1 at severity 7.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use repute_core::account::Standing;
 use repute_core::report::{NewReport, Report};
 use repute_core::score::{Burst, Dossier, Filed, HalfLife, Summary, Testimony, Witness};
-use repute_core::{Address, CategorySet, ReportId, Timestamp};
+use repute_core::{Address, CategorySet, Period, ReportId, Timestamp};
 use repute_net::geo::Databases;
 use repute_store::Transaction;
 
@@ -21,6 +21,7 @@ type Admitted<'s> = (&'s Submission, Standing);
 
 pub(super) struct Ledger {
     half_life: HalfLife,
+    burst_length: Period,
     last_id: ReportId,
     stored: BTreeMap<(Address, Witness), Testimony>,
     dossiers: BTreeMap<(Address, Witness), Dossier>,
@@ -35,6 +36,7 @@ impl Ledger {
         transaction: &mut Transaction,
         admitted: &[Admitted<'_>],
         half_life: HalfLife,
+        burst_length: Period,
     ) -> Result<Self> {
         let subjects =
             each_report(admitted).map(|(subject, ..)| subject).sorted().dedup().collect_vec();
@@ -45,7 +47,7 @@ impl Ledger {
 
         let backdated = each_report(admitted)
             .filter(|(subject, _, report)| {
-                dossiers.get(subject).is_some_and(|it| !it.reaches(report.at))
+                dossiers.get(subject).is_some_and(|it| !it.reaches(report.at, burst_length))
             })
             .map(|((address, witness), ..)| (address, witness.account))
             .sorted()
@@ -57,6 +59,7 @@ impl Ledger {
 
         Ok(Self {
             half_life,
+            burst_length,
             last_id: transaction.last_report_id().await?,
             stored,
             dossiers,
@@ -80,7 +83,7 @@ impl Ledger {
             let id = ReportId(self.last_id.0 + 1);
             let burst = Burst { id, at: report.at, categories: report.categories };
             if let Filed::Joined { burst, added } =
-                self.dossiers.entry((address, witness)).or_default().file(burst)
+                self.dossiers.entry((address, witness)).or_default().file(burst, self.burst_length)
             {
                 self.add_categories(burst, added);
                 return (position, Placement { id: burst, merged: true });

@@ -48,8 +48,8 @@ impl Engine {
         });
         let admitted = admitted.collect_vec();
 
-        let mut ledger =
-            Ledger::open(&mut transaction, &admitted, self.index.rules().half_life).await?;
+        let (half_life, burst) = (self.index.rules().half_life, self.settings.reports.burst);
+        let mut ledger = Ledger::open(&mut transaction, &admitted, half_life, burst).await?;
         let mut placements = ledger.file(&admitted, &self.geo.current(), now).into_iter();
         let summaries = ledger.write(&mut transaction).await?;
 

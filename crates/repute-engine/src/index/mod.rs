@@ -6,6 +6,7 @@ mod sorted_map;
 mod summaries;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
 use repute_core::Address;
@@ -23,6 +24,7 @@ pub(crate) struct Index {
     rules: RwLock<Arc<Rules>>,
     /// The addresses whose summaries changed since the ranker last asked.
     changed: Mutex<Vec<Address>>,
+    generation: AtomicU64,
 }
 
 impl Index {
@@ -46,6 +48,12 @@ impl Index {
             self.summaries.write().update(some);
         }
         self.changed.lock().extend(summaries.iter().map(|(address, _)| *address));
+        self.generation.fetch_add(1, Ordering::AcqRel);
+    }
+
+    /// Counts up whenever reports may have come or gone.
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation.load(Ordering::Acquire)
     }
 
     pub(crate) fn has_changes(&self) -> bool {
@@ -62,6 +70,7 @@ impl Index {
 
     pub(crate) fn replace_summaries(&self, summaries: Summaries) {
         let _old = std::mem::replace(&mut *self.summaries.write(), summaries);
+        self.generation.fetch_add(1, Ordering::AcqRel);
         self.change_rules(|_| {});
     }
 

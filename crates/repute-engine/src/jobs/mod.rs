@@ -2,11 +2,13 @@
 //!
 //! A step and the note of what is left commit together, so any node can carry on after a crash.
 
+mod prune;
 mod reporters;
 mod tidy;
 
 use std::time::Duration;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use repute_core::account::Standing;
 use repute_core::{AccountId, Address, Period, ReportId, Timestamp};
@@ -23,6 +25,12 @@ const LEASE: Period = Period::minutes(1);
 /// How many reports or addresses one step takes.
 const STEP: usize = 200;
 
+/// How many small rows one statement deletes.
+const ROWS: usize = 2_000;
+
+/// How many reports the addresses of one step may have between them, since a recount reads them.
+const MOST_TO_RECOUNT: u32 = 10_000;
+
 /// What is left of a job. This JSON is stored, so variants and fields keep their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "task", rename_all = "snake_case")]
@@ -35,6 +43,8 @@ pub(crate) enum Task {
     Recount { from: Address },
     /// Deletes what is no longer needed. `log_mark` is the log's position at the last round.
     Tidy { log_mark: u64 },
+    /// Deletes the reports that are too old to keep.
+    Prune,
 }
 
 /// What a step leaves to do.
@@ -56,6 +66,7 @@ impl Task {
             Self::Forget { account, .. } => format!("forget {account}"),
             Self::Recount { .. } => "recount".into(),
             Self::Tidy { .. } => "tidy".into(),
+            Self::Prune => "prune".into(),
         };
         transaction.schedule_job(name, self.to_json(), now).await
     }
@@ -71,6 +82,7 @@ impl Engine {
         let (now, half_life) = (self.now(), self.settings.score.half_life);
         let mut transaction = self.store.write().await?;
         Task::Tidy { log_mark: 0 }.schedule(&mut transaction, now).await?;
+        Task::Prune.schedule(&mut transaction, now).await?;
         if transaction.half_life().await? != half_life {
             tracing::info!(half_life = %half_life.0, "the half-life has changed; recounting all reports");
             transaction.set_half_life(half_life).await?;
@@ -111,7 +123,7 @@ impl Engine {
             .map_err(|error| Error::Internal(format!("job {}: {error}", job.name)))?;
 
         let mut transaction = self.store.write().await?;
-        let still_ours = match step(task, &mut transaction, now).await? {
+        let still_ours = match self.step(task, &mut transaction, now).await? {
             Next::Now(rest) => transaction.continue_job(&job, rest.to_json(), now).await?,
             Next::After(pause, rest) => {
                 transaction.continue_job(&job, rest.to_json(), now.plus(pause)).await?
@@ -123,17 +135,42 @@ impl Engine {
         }
         Ok(true)
     }
+
+    async fn step(
+        &self,
+        task: Task,
+        transaction: &mut Transaction,
+        now: Timestamp,
+    ) -> Result<Next> {
+        match task {
+            Task::Reweigh { account, standing, after } => {
+                reporters::reweigh(transaction, account, standing, after).await
+            }
+            Task::Forget { account, after } => reporters::forget(transaction, account, after).await,
+            Task::Recount { from } => recount_from(transaction, from).await,
+            Task::Tidy { log_mark } => tidy::step(transaction, log_mark, now).await,
+            Task::Prune => prune::step(transaction, self.settings.reports.keep, now).await,
+        }
+    }
 }
 
-async fn step(task: Task, transaction: &mut Transaction, now: Timestamp) -> Result<Next> {
-    match task {
-        Task::Reweigh { account, standing, after } => {
-            reporters::reweigh(transaction, account, standing, after).await
+/// The first of `items`, as many as one step can recount, and at least one.
+async fn affordable<T>(
+    transaction: &mut Transaction,
+    items: Vec<T>,
+    address: impl Fn(&T) -> Address,
+) -> Result<Vec<T>> {
+    let addresses = items.iter().map(&address).unique().collect_vec();
+    let mut unpaid = HashMap::from_iter(transaction.summaries_of(&addresses).await?);
+    let mut spent = 0u32;
+    let fits = |item: &T| match unpaid.remove(&address(item)) {
+        Some(_) if spent >= MOST_TO_RECOUNT => false,
+        summary => {
+            spent = spent.saturating_add(summary.map_or(0, |summary| summary.reports()));
+            true
         }
-        Task::Forget { account, after } => reporters::forget(transaction, account, after).await,
-        Task::Recount { from } => recount_from(transaction, from).await,
-        Task::Tidy { log_mark } => tidy::step(transaction, log_mark, now).await,
-    }
+    };
+    Ok(items.into_iter().take_while(fits).collect())
 }
 
 async fn recount_from(transaction: &mut Transaction, from: Address) -> Result<Next> {
@@ -143,6 +180,7 @@ async fn recount_from(transaction: &mut Transaction, from: Address) -> Result<Ne
         .into_iter()
         .map(|(address, _)| address)
         .collect_vec();
+    let addresses = affordable(transaction, addresses, |address| *address).await?;
     let testimonies = transaction.testimonies_on(&addresses).await?;
     let pairs =
         testimonies.iter().map(|((address, witness), _)| (*address, witness.account)).collect_vec();
@@ -164,6 +202,7 @@ mod tests {
             r#"{"task":"forget","account":3,"after":0}"#,
             r#"{"task":"recount","from":"203.0.113.7"}"#,
             r#"{"task":"tidy","log_mark":12}"#,
+            r#"{"task":"prune"}"#,
         ] {
             assert_eq!(serde_json::from_str::<Task>(stored).unwrap().to_json(), stored);
         }

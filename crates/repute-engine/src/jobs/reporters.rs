@@ -5,7 +5,7 @@ use repute_core::account::Standing;
 use repute_core::{AccountId, ReportId};
 use repute_store::Transaction;
 
-use super::{Next, STEP, Task};
+use super::{Next, STEP, Task, affordable};
 use crate::Result;
 use crate::filing::recount;
 
@@ -16,6 +16,7 @@ pub(super) async fn reweigh(
     after: ReportId,
 ) -> Result<Next> {
     let reports = transaction.reports_by(account, after, STEP).await?;
+    let reports = affordable(transaction, reports, |report| report.address).await?;
 
     let outdated = reports.iter().filter(|report| report.standing != standing);
     let pairs = outdated.map(|report| (report.address, account)).unique().collect_vec();

@@ -3,13 +3,11 @@
 use repute_core::{Period, Timestamp};
 use repute_store::Transaction;
 
-use super::{Next, Task};
+use super::{Next, ROWS, Task};
 use crate::Result;
 
 /// A log entry stays for one to two rounds. A node that is further behind reloads.
 const EVERY: Period = Period::minutes(30);
-
-const ROWS: usize = 2_000;
 
 pub(super) async fn step(
     transaction: &mut Transaction,
@@ -18,6 +16,7 @@ pub(super) async fn step(
 ) -> Result<Next> {
     let mut unfinished = transaction.trim_log(log_mark, ROWS).await? > 0;
     unfinished |= transaction.forget_callers(now.day(), ROWS).await? > 0;
+    unfinished |= transaction.forget_routes(now.minus(Period::days(2)), ROWS).await? > 0;
     // No import runs for a day, so an older one without a source was replaced or abandoned.
     if let Some(import) = transaction.unused_import(now.minus(Period::DAY)).await? {
         transaction.shrink_import(import).await?;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use itertools::{EitherOrBoth, Itertools};
 use repute_core::score::Summary;
 use repute_core::{Address, Timestamp};
+use repute_net::geo::Databases;
 
-use super::{Entry, Ranking, Row, Shelf};
+use super::{Boards, Entry, Ranking, Row, Shelf};
 use crate::index::{Index, Rules};
 
 const PAGE: usize = 1_024;
@@ -70,9 +71,14 @@ impl Ranking {
         let shelves =
             rows.0.into_iter().zip(ranges(&rules, scored_at).0).map(|(mut rows, ranges)| {
                 rows.shrink_to_fit();
-                Shelf { ranges: ranges.into(), rows: rows.into() }
+                Shelf::new(ranges.into(), rows)
             });
         Self { shelves: shelves.collect(), rules, scored_at, built_at: now, ..Self::default() }
+    }
+
+    /// Adds the boards from which searches by place show up to `shown` addresses.
+    pub(super) fn with_boards(self, geo: Arc<Databases>, shown: usize) -> Self {
+        Self { boards: Boards::draw_up(&self.shelves, geo, shown), ..self }
     }
 
     /// Scores the `changed` addresses again, which must be in order, and copies the rest.
@@ -90,33 +96,40 @@ impl Ranking {
             }
         }
 
-        let shelves = self.shelves.iter().zip(arrivals.0).map(|(shelf, arrivals)| Shelf {
-            ranges: Arc::clone(&shelf.ranges),
-            rows: exchange(&shelf.rows, changed, arrivals),
-        });
+        let shelves = self
+            .shelves
+            .iter()
+            .zip(&arrivals.0)
+            .map(|(shelf, arrivals)| exchange(shelf, changed, arrivals))
+            .collect_vec();
+        let scores = (0..=100)
+            .zip(&arrivals.0)
+            .flat_map(|(score, rows)| rows.iter().map(move |row| (score, row.address)));
         Self {
-            shelves: shelves.collect(),
+            boards: self.boards.amend(changed, scores, &shelves),
+            shelves,
             rules: Arc::clone(&self.rules),
             scored_at: self.scored_at,
             built_at: now,
-            ..Self::default()
+            selections: Default::default(),
         }
     }
 }
 
-/// The rows without those of `changed`, and with `arrivals`.
-fn exchange(rows: &Arc<Vec<Row>>, changed: &[Address], arrivals: Vec<Row>) -> Arc<Vec<Row>> {
+/// The shelf without the rows of `changed`, and with `arrivals`.
+fn exchange(shelf: &Shelf, changed: &[Address], arrivals: &[Row]) -> Shelf {
     let staying = || {
-        let both = rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
-        both.filter_map(EitherOrBoth::just_left).copied()
+        let both =
+            shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
+        both.filter_map(EitherOrBoth::just_left)
     };
     let stay = staying().count();
-    if stay == rows.len() && arrivals.is_empty() {
-        return Arc::clone(rows);
+    if stay == shelf.rows.len() && arrivals.is_empty() {
+        return shelf.clone();
     }
-    let mut merged = Vec::with_capacity(stay + arrivals.len());
-    merged.extend(staying().merge_by(arrivals, |a, b| a.address <= b.address));
-    merged.into()
+    let mut rows = Vec::with_capacity(stay + arrivals.len());
+    rows.extend(staying().merge_by(arrivals, |a, b| a.address <= b.address));
+    Shelf::new(Arc::clone(&shelf.ranges), rows)
 }
 
 /// The sources' ranges, with what is protected cut out.

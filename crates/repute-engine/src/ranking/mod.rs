@@ -1,9 +1,11 @@
-//! Every known address by score: the prepared snapshot that lists are cut from.
+//! Every known address by score: the prepared snapshot that lists and searches are cut from.
 //!
 //! A ranking never changes, so any number of downloads share one. It is scored at a clock tick
 //! that all nodes share, which makes it a pure function of the database and lets nodes agree.
 
+mod boards;
 mod build;
+mod census;
 mod ranker;
 mod selection;
 #[cfg(test)]
@@ -11,8 +13,11 @@ mod tests;
 
 use std::sync::Arc;
 
+use repute_core::search::Search;
 use repute_core::{Address, CategorySet, Network, Timestamp};
 
+use self::boards::Boards;
+pub use self::census::Census;
 pub(crate) use self::ranker::Ranker;
 pub use self::selection::ListQuery;
 pub(crate) use self::selection::Selection;
@@ -44,12 +49,29 @@ struct Row {
 struct Shelf {
     ranges: Arc<Vec<Entry>>,
     rows: Arc<Vec<Row>>,
+    census: Census,
+}
+
+impl Shelf {
+    fn new(ranges: Arc<Vec<Entry>>, rows: Vec<Row>) -> Self {
+        Self { census: Census::of(&ranges, &rows), ranges, rows: rows.into() }
+    }
+
+    fn addresses_in(&self, range: Network) -> impl Iterator<Item = Address> {
+        let start = self.rows.partition_point(|row| row.address < range.first());
+        self.rows
+            .iter()
+            .skip(start)
+            .map(|row| row.address)
+            .take_while(move |address| *address <= range.last())
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Ranking {
     /// By score, from 0 to 100.
     shelves: Vec<Shelf>,
+    boards: Boards,
     rules: Arc<Rules>,
     scored_at: Timestamp,
     pub(crate) built_at: Timestamp,
@@ -60,6 +82,18 @@ impl Ranking {
     /// The number of single addresses that are reported or imported.
     pub(crate) fn len(&self) -> usize {
         self.shelves.iter().map(|shelf| shelf.rows.len()).sum()
+    }
+
+    /// Up to `most` addresses, worst first. It takes a binary search on each shelf, or one board.
+    pub(crate) fn search(&self, search: Search, most: usize) -> Vec<Address> {
+        match search {
+            Search::Range(range) => self
+                .worst_first(0)
+                .flat_map(|(_, shelf)| shelf.addresses_in(range))
+                .take(most)
+                .collect(),
+            Search::Place(place) => self.boards.worst_in(place).take(most).collect(),
+        }
     }
 
     /// The shelves from 100 down to `minimum`.

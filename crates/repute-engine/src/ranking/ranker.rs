@@ -31,6 +31,12 @@ impl Engine {
         if same_rules && current.len() > SMALL { Ok(current) } else { self.refresh_ranking().await }
     }
 
+    /// The ranking for figures and searches, which never wait for a large one to be built.
+    pub(crate) async fn ranking_at_hand(self: &Arc<Self>) -> Result<Arc<Ranking>> {
+        let current = Arc::clone(&self.ranker.current.read());
+        if current.len() > SMALL { Ok(current) } else { self.refresh_ranking().await }
+    }
+
     /// Refreshes the ranking and says how long to rest: long enough to leave checks nineteen
     /// twentieths of a core, short enough for lists to be fresh within ten seconds.
     pub(crate) async fn rank_and_rest(self: &Arc<Self>) -> Result<Duration> {
@@ -44,8 +50,10 @@ impl Engine {
         let turn = Arc::clone(&self.ranker.turn).lock_owned().await;
         let (current, rules, now) =
             (Arc::clone(&self.ranker.current.read()), self.index.rules(), self.now());
-        let tick = self.tick(&rules, now);
-        let amendable = Arc::ptr_eq(&current.rules, &rules) && current.scored_at == tick;
+        let (tick, geo) = (self.tick(&rules, now), self.geo.current());
+        let amendable = Arc::ptr_eq(&current.rules, &rules)
+            && Arc::ptr_eq(&current.boards.geo, &geo)
+            && current.scored_at == tick;
         if amendable && !self.index.has_changes() {
             return Ok(current);
         }
@@ -58,6 +66,7 @@ impl Engine {
                 current.amend(&engine.index, &changed, now)
             } else {
                 Ranking::build(&engine.index, rules, tick, now)
+                    .with_boards(geo, engine.settings.lists.most_search_results)
             });
             *engine.ranker.current.write() = Arc::clone(&ranking);
             drop(turn);

@@ -68,7 +68,7 @@ impl Ranking {
         );
         shelves
             .into_iter()
-            .flat_map(move |(score, Shelf { ranges, rows })| {
+            .flat_map(move |(score, Shelf { ranges, rows, .. })| {
                 let singles = shared(rows).filter(|row| !row.protected).map(move |row| Entry {
                     range: row.address.into(),
                     score,

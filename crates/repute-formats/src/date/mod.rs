@@ -14,11 +14,12 @@ const LONGEST: usize = 100;
 /// 1970-01-01 as spreadsheets number their days.
 const SERIAL_OF_EPOCH: f64 = 25_569.0;
 
-/// How to read a date such as 03/04/2026.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
+repute_core::words! {
+    /// How to read a date such as 03/04/2026.
+    pub enum DateOrder {
+        DayFirst = "day-first",
+        MonthFirst = "month-first",
+    }
 }
 
 /// Why a text is no date. The message is a clause to put after the name of the input.

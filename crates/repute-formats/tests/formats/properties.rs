@@ -3,9 +3,10 @@ use std::collections::BTreeSet;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use proptest::prelude::*;
 use proptest::sample::select;
+use repute_core::report::Draft;
 use repute_core::testing::{address, seeded, small_network};
 use repute_core::{CategorySet, Timestamp};
-use repute_formats::{ReportRow, parse_date, read_reports};
+use repute_formats::{parse_date, read_reports};
 
 use crate::try_list;
 
@@ -19,11 +20,11 @@ fn fragments() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..30).prop_map(|pieces| pieces.concat())
 }
 
-fn report(comment: &'static str) -> impl Strategy<Value = ReportRow> {
+fn report(comment: &'static str) -> impl Strategy<Value = Draft> {
     let moment = (1_000_000_000..4_000_000_000i64).prop_map(Timestamp::from_unix);
     let categories = prop::collection::vec(1..=58u8, 1..4);
     (any::<u8>(), categories, comment, prop::option::of(moment)).prop_map(
-        |(host, categories, comment, timestamp)| ReportRow {
+        |(host, categories, comment, timestamp)| Draft {
             address: address(&format!("192.0.2.{host}")),
             categories: CategorySet::of(&categories),
             comment: comment.trim().to_owned(),
@@ -32,7 +33,7 @@ fn report(comment: &'static str) -> impl Strategy<Value = ReportRow> {
     )
 }
 
-fn write(reports: &[ReportRow], writer: &WriterBuilder, order: &[usize]) -> String {
+fn write(reports: &[Draft], writer: &WriterBuilder, order: &[usize]) -> String {
     let mut writer = writer.from_writer(Vec::new());
     let header = ["IP", "Categories", "ReportDate", "Comment"].map(String::from);
     let rows = reports.iter().map(|report| {
@@ -46,7 +47,7 @@ fn write(reports: &[ReportRow], writer: &WriterBuilder, order: &[usize]) -> Stri
     String::from_utf8(writer.into_inner().unwrap()).unwrap()
 }
 
-fn read(bytes: &[u8]) -> Vec<ReportRow> {
+fn read(bytes: &[u8]) -> Vec<Draft> {
     read_reports(bytes, 10, None).unwrap().into_iter().map(|row| row.report.unwrap()).collect()
 }
 

@@ -1,6 +1,7 @@
 use repute_core::CategorySet;
+use repute_core::report::Draft;
 use repute_core::testing::{address, time};
-use repute_formats::{ReportRow, TableError, read_reports};
+use repute_formats::{TableError, read_reports};
 
 const HEADER: &str = "IP,Categories,ReportDate,Comment";
 
@@ -16,7 +17,7 @@ fn outcomes(text: &str) -> Vec<String> {
 
 #[test]
 fn every_way_of_saving_gives_the_same_report() {
-    let report = ReportRow {
+    let report = Draft {
         address: address("192.0.2.1"),
         categories: CategorySet::of(&[18, 22]),
         comment: "a, b".into(),

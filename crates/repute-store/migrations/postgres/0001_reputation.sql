@@ -4,9 +4,12 @@ CREATE TABLE installation (
     position       BIGINT NOT NULL,
     last_report_id BIGINT NOT NULL,
     half_life      BIGINT NOT NULL,
+    sealed_before  BIGINT NOT NULL,
+    pseudonyms     BYTEA NOT NULL,
     first_served   BIGINT
 );
-INSERT INTO installation VALUES (0, 0, 1209600, NULL);
+INSERT INTO installation
+VALUES (0, 0, 1209600, 0, uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()), NULL);
 
 CREATE TABLE changes (
     position BIGINT PRIMARY KEY,

@@ -7,9 +7,11 @@ CREATE TABLE installation (
     position       INTEGER NOT NULL,
     last_report_id INTEGER NOT NULL,
     half_life      INTEGER NOT NULL, -- the one that testimonies and summaries are computed with
+    sealed_before  INTEGER NOT NULL, -- the totals of earlier days are final; their reports are pruned
+    pseudonyms     BLOB NOT NULL,    -- the secret behind reporters' public ids
     first_served   INTEGER
 ) STRICT;
-INSERT INTO installation VALUES (0, 0, 1209600, NULL);
+INSERT INTO installation VALUES (0, 0, 1209600, 0, randomblob(32), NULL);
 
 CREATE TABLE changes (
     position INTEGER PRIMARY KEY,

@@ -1,6 +1,6 @@
 //! How each type is kept in a column: as an integer, a boolean, text or bytes.
 
-use repute_core::account::{Email, KeyHash, Licences, Role, Standing};
+use repute_core::account::{Email, KeyHash, Licences, Pseudonyms, Role, Standing};
 use repute_core::score::HalfLife;
 use repute_core::totals::Grain;
 use repute_core::{
@@ -99,5 +99,5 @@ columns! {
         |address| address.to_bytes().into(),
         |raw| raw.try_into().ok().map(Self::from_bytes)
     }
-    KeyHash => Vec<u8> { |hash| hash.0.into(), |raw| raw.try_into().ok().map(Self) }
+    KeyHash, Pseudonyms => Vec<u8> { |bytes| bytes.0.into(), |raw| raw.try_into().ok().map(Self) }
 }

@@ -3,7 +3,7 @@
 //! Positions come from a row that stays locked until commit, so they have no gaps and appear in
 //! order. A PostgreSQL sequence would commit out of order, and a follower would miss entries.
 
-use repute_core::{AccountId, Address};
+use repute_core::{AccountId, Address, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::sql::Record;
@@ -57,10 +57,13 @@ impl Reader {
 }
 
 impl Unordered {
-    pub(crate) async fn take_log_position(&mut self) -> Result<u64> {
-        self.sql("UPDATE installation SET position = position + 1 RETURNING position")
-            .one(|row| row.get("position"))
-            .await
+    /// Also returns the first day that is not sealed, which is in the same row.
+    pub(crate) async fn take_log_position(&mut self) -> Result<(u64, Timestamp)> {
+        self.sql(
+            "UPDATE installation SET position = position + 1 RETURNING position, sealed_before",
+        )
+        .one(|row| Ok((row.get("position")?, row.get("sealed_before")?)))
+        .await
     }
 
     pub(crate) async fn append_to_log(&mut self, entry: &LogEntry) -> Result<()> {

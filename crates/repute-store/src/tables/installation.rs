@@ -1,6 +1,7 @@
 //! Facts about the installation as a whole.
 
 use repute_core::Timestamp;
+use repute_core::account::Pseudonyms;
 use repute_core::score::HalfLife;
 
 use crate::{Change, Reader, Result, Transaction};
@@ -9,6 +10,10 @@ impl Reader {
     /// The half-life that all processes score with.
     pub async fn half_life(&mut self) -> Result<HalfLife> {
         self.sql("SELECT half_life FROM installation").one(|row| row.get("half_life")).await
+    }
+
+    pub async fn pseudonyms(&mut self) -> Result<Pseudonyms> {
+        self.sql("SELECT pseudonyms FROM installation").one(|row| row.get("pseudonyms")).await
     }
 }
 

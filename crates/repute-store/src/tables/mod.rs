@@ -8,6 +8,8 @@ pub(crate) mod jobs;
 mod keys;
 mod protection;
 mod reports;
+mod retention;
 mod sources;
+pub(crate) mod statistics;
 mod totals;
 mod usage;

@@ -34,6 +34,24 @@ impl Reader {
             .await
     }
 
+    /// The reports on an address that have weight, newest first.
+    pub async fn reports_on(
+        &mut self,
+        address: Address,
+        skip: usize,
+        most: usize,
+    ) -> Result<Vec<Report>> {
+        self.sql(
+            "SELECT * FROM reports WHERE address = ? AND NOT echo
+             ORDER BY reported_at DESC, id DESC LIMIT ? OFFSET ?",
+        )
+        .bind(&address)
+        .bind(&most)
+        .bind(&skip)
+        .all(report)
+        .await
+    }
+
     /// All that each account has reported about the address paired with it.
     pub async fn histories(
         &mut self,
@@ -159,7 +177,7 @@ fn witnessed_burst(row: &Row) -> Result<(Address, Witness, Burst)> {
     Ok((row.get("address")?, witness, burst))
 }
 
-fn report(row: &Row) -> Result<Report> {
+pub(super) fn report(row: &Row) -> Result<Report> {
     Ok(Report {
         id: row.get("id")?,
         address: row.get("address")?,

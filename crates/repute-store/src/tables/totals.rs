@@ -1,10 +1,10 @@
 //! Running totals.
 //!
-//! One report counts in a score of totals. Updating them all would double the cost of storing
+//! One report counts in about twenty totals. Updating them all would double the cost of storing
 //! it, so a transaction only appends its contributions, and those are settled in bulk a moment
 //! later. Readers add the unsettled ones themselves, so a total is exact at every commit.
 
-use repute_core::totals::{Contribution, Counts, Totals};
+use repute_core::totals::{Cell, Contribution, Counts, Totals};
 
 use crate::sql::{BATCH, Record, Row, Statement};
 use crate::{Reader, Result, Transaction};
@@ -20,7 +20,8 @@ impl Reader {
 }
 
 impl Transaction {
-    pub(crate) async fn contribute(&mut self, contributions: Vec<Contribution>) -> Result<()> {
+    pub(crate) async fn contribute(&mut self, mut contributions: Vec<Contribution>) -> Result<()> {
+        contributions.retain(|contribution| contribution.at() >= self.sealed_before);
         if !contributions.is_empty() {
             self.sql("INSERT INTO unsettled_totals (contributions) VALUES (?)")
                 .bind(&Record(contributions))
@@ -46,11 +47,7 @@ impl Transaction {
                      new_addresses = totals.new_addresses + excluded.new_addresses,
                      score_sum = totals.score_sum + excluded.score_sum",
             )
-            .rows(batch, |row, (cell, counts)| {
-                let country = cell.country.map(|country| country.to_string()).unwrap_or_default();
-                let row = row.bind(&cell.grain).bind(&cell.category.unwrap_or(0)).bind(&country);
-                bind_counts(row.bind(&cell.start), counts)
-            })
+            .rows(batch, |row, (cell, counts)| bind_counts(bind_cell(row, cell), counts))
             .execute()
             .await?;
         }
@@ -73,10 +70,15 @@ impl Transaction {
     }
 }
 
+pub(super) fn bind_cell<'c>(statement: Statement<'c>, cell: &Cell) -> Statement<'c> {
+    let country = cell.country.map(|country| country.to_string()).unwrap_or_default();
+    statement.bind(&cell.grain).bind(&cell.category.unwrap_or(0)).bind(&country).bind(&cell.start)
+}
+
 fn bind_counts<'c>(statement: Statement<'c>, counts: &Counts) -> Statement<'c> {
     statement.bind(&counts.reports).bind(&counts.new_addresses).bind(&counts.score_sum)
 }
 
-fn contributions(row: &Row) -> Result<Vec<Contribution>> {
+pub(super) fn contributions(row: &Row) -> Result<Vec<Contribution>> {
     Ok(row.get::<Record<_>>("contributions")?.0)
 }

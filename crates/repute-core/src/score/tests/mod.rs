@@ -10,6 +10,7 @@ use super::*;
 use crate::account::Standing;
 use crate::{AccountId, CATEGORIES, CategorySet, KeyId, ReportId};
 
+const BURST: Period = Period::minutes(5);
 const HALF_LIFE: HalfLife = HalfLife(Period::days(14));
 
 fn now() -> Timestamp {
@@ -44,10 +45,10 @@ fn running(reports: &[Report]) -> Summary {
         let (before, mut history) =
             stored.remove(witness).map(|(t, h)| (Some(t), h)).unwrap_or_default();
         let mut dossier = before.map(Dossier::from).unwrap_or_default();
-        if !dossier.reaches(burst.at) {
+        if !dossier.reaches(burst.at, BURST) {
             dossier = history.clone();
         }
-        assert_eq!(dossier.file(*burst), history.file(*burst));
+        assert_eq!(dossier.file(*burst, BURST), history.file(*burst, BURST));
         let after = dossier.testimony(HALF_LIFE).unwrap();
         summary.amend(witness, before.as_ref(), &after, HALF_LIFE);
         stored.insert(*witness, (after, history));

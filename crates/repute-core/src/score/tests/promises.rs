@@ -92,7 +92,7 @@ proptest! {
         let stays = |report: &&Report| report.burst.id.0 % 3 != withdrawn % 3;
         let mut dossiers: BTreeMap<Witness, Dossier> = BTreeMap::new();
         for Report { witness, burst } in reports.iter().filter(stays) {
-            dossiers.entry(*witness).or_default().file(*burst);
+            dossiers.entry(*witness).or_default().file(*burst, BURST);
         }
         let testimonies: BTreeMap<_, _> =
             dossiers.iter().map(|(witness, all)| (*witness, all.testimony(HALF_LIFE).unwrap())).collect();

@@ -1,0 +1,36 @@
+//! Retention: deletes reports, and the details of reporters, once they are too old.
+//!
+//! A day's totals are sealed before its first report goes, so they stay as they were.
+
+use itertools::Itertools;
+use repute_core::Period;
+use repute_core::Timestamp;
+use repute_store::Transaction;
+
+use super::{Next, ROWS, STEP, Task, affordable};
+use crate::Result;
+use crate::filing::recount;
+
+pub(super) async fn step(
+    transaction: &mut Transaction,
+    keep: Period,
+    now: Timestamp,
+) -> Result<Next> {
+    let first_kept_day = now.minus(keep).day();
+    transaction.seal(first_kept_day).await?;
+
+    let reports = transaction.sealed_reports(STEP).await?;
+    let reports = affordable(transaction, reports, |report| report.address).await?;
+    transaction.delete_reports(&reports).await?;
+    recount(
+        transaction,
+        &reports.iter().map(|report| (report.address, report.account)).collect_vec(),
+    )
+    .await?;
+
+    if !reports.is_empty() || transaction.forget_usage(first_kept_day, ROWS).await? > 0 {
+        return Ok(Next::Now(Task::Prune));
+    }
+    transaction.forget_revoked_keys(first_kept_day).await?;
+    Ok(Next::After(Period::HOUR, Task::Prune))
+}
