@@ -5,6 +5,7 @@ mod health;
 mod input;
 mod native;
 mod origin;
+mod reference;
 mod settings;
 
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub fn router(engine: Arc<Engine>, settings: Settings) -> Router {
     Router::new()
         .merge(health::routes())
         .merge(native::routes(&api))
+        .merge(reference::routes())
         .fallback(native::not_found)
         .with_state(api)
 }

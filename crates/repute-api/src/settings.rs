@@ -10,6 +10,11 @@ pub struct Settings {
     /// prefix, and takes any other role for Free.
     pub role_prefix: String,
     pub most_body_bytes: usize,
+    pub most_bulk_report_bytes: usize,
+    pub most_bulk_reports: usize,
+    pub most_bulk_checks: usize,
+    /// Reports on one page.
+    pub most_per_page: usize,
     /// How long a client may take to send a body.
     pub body_timeout: Period,
     /// How long a client may take to read a list.
@@ -21,6 +26,10 @@ impl Default for Settings {
         Self {
             role_prefix: "service".into(),
             most_body_bytes: 128 * 1_024,
+            most_bulk_report_bytes: 16 * 1_024 * 1_024,
+            most_bulk_reports: 10_000,
+            most_bulk_checks: 1_000,
+            most_per_page: 100,
             body_timeout: Period::seconds(30),
             download_timeout: Period::minutes(10),
         }

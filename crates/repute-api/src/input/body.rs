@@ -20,6 +20,7 @@ pub(crate) struct Payload {
 /// One part of a multipart form.
 pub(crate) struct Part {
     pub(crate) name: String,
+    is_file: bool,
     pub(crate) bytes: Bytes,
 }
 
@@ -64,6 +65,18 @@ impl Payload {
             .then(|| String::from_utf8_lossy(bytes).into_owned())
     }
 
+    /// The one file in a multipart form, whatever its name. Any other body is itself the upload.
+    pub(crate) async fn into_upload(self) -> Result<Self, BadInput> {
+        let Some(mut parts) = self.parts().await? else { return Ok(self) };
+        if parts.len() > 1 {
+            parts.retain(|part| part.is_file);
+        }
+        match <[Part; 1]>::try_from(parts) {
+            Ok([file]) => Ok(Self { bytes: file.bytes, boundary: None }),
+            Err(_) => Err(BadInput::body("the form must hold exactly one file")),
+        }
+    }
+
     /// `None` unless the body is a multipart form.
     pub(crate) async fn parts(&self) -> Result<Option<Vec<Part>>, BadInput> {
         let Some(boundary) = &self.boundary else { return Ok(None) };
@@ -78,7 +91,8 @@ impl Payload {
                 )));
             }
             let name = field.name().unwrap_or_default().to_owned();
-            parts.push(Part { name, bytes: field.bytes().await.map_err(BadInput::body)? });
+            let is_file = field.file_name().is_some();
+            parts.push(Part { name, is_file, bytes: field.bytes().await.map_err(BadInput::body)? });
         }
         Ok(Some(parts))
     }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
+use super::items::check_depth;
 use super::{BadInput, Payload};
 
 pub(crate) struct Fields(Map<String, Value>);
@@ -25,6 +26,7 @@ impl Fields {
     }
 
     pub(crate) fn from_json(json: &str) -> Result<Self, BadInput> {
+        check_depth(json)?;
         match serde_json::from_str(json)? {
             Value::Object(fields) => Ok(Self(fields)),
             _ => Err(BadInput::body("a JSON object is expected")),
@@ -103,10 +105,6 @@ fn scalar<'v>(parameter: &'static str, value: &'v Value) -> Result<Cow<'v, str>,
 
 impl From<serde_json::Error> for BadInput {
     fn from(error: serde_json::Error) -> Self {
-        if error.to_string().starts_with("recursion limit") {
-            Self::body("the JSON is nested more than 128 levels deep")
-        } else {
-            Self::body(format!("it is not the JSON expected: {error}"))
-        }
+        Self::body(format!("it is not the JSON expected: {error}"))
     }
 }

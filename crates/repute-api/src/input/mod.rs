@@ -2,14 +2,17 @@
 
 mod body;
 mod fields;
+mod items;
 mod query;
 
 use std::fmt::Display;
 
 use repute_core::Period;
+use repute_core::report::DraftError;
 
 pub(crate) use self::body::Payload;
 pub(crate) use self::fields::Fields;
+pub(crate) use self::items::{excerpt, json_items, within_limit};
 pub(crate) use self::query::Query;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +43,26 @@ impl BadInput {
 
     pub(crate) fn body(cause: impl Display) -> Self {
         Self::Body { cause: cause.to_string() }
+    }
+
+    /// The message for one row of a bulk call, worded as those for a row of CSV are.
+    pub(crate) fn in_a_row(&self) -> String {
+        match self {
+            Self::Missing { parameter } => format!("{parameter}: it is missing"),
+            Self::Invalid { parameter, cause } => format!("{parameter}: {cause}"),
+            Self::Body { cause } => cause.clone(),
+            Self::TooLarge { most_bytes } => format!("the row is larger than {most_bytes} bytes"),
+            Self::TooSlow { .. } => self.to_string(),
+        }
+    }
+}
+
+impl From<DraftError> for BadInput {
+    fn from(error: DraftError) -> Self {
+        match error {
+            DraftError::NotRoutable(_) => Self::invalid("ip", error),
+            DraftError::Future(_) | DraftError::TooOld { .. } => Self::invalid("timestamp", error),
+        }
     }
 }
 

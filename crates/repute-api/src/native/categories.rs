@@ -16,7 +16,7 @@ use crate::Api;
 /// Costs one public call, or nothing with a key.
 #[utoipa::path(
     get, path = "/categories", tag = "Report", security((), ("key" = [])),
-    responses((status = 200, description = "All categories", body = Envelope<Vec<ThreatCategory>>)),
+    responses((status = 200, description = "All categories", body = Envelope<Vec<ThreatCategory>>), (status = 429)),
 )]
 pub(super) async fn categories(
     State(api): State<Api>,

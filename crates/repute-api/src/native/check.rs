@@ -9,6 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::envelope::Envelope;
+use super::reports::Report;
 use super::{Answer, Reply};
 use crate::Api;
 use crate::input::Query;
@@ -24,7 +25,7 @@ const CHECKED: &str = "Address checked.";
         ("ip" = String, Query, description = "An IPv4 or IPv6 address", example = "203.0.113.7"),
         ("verbose" = Option<bool>, Query, description = "Adds `confidenceBreakdown`"),
     ),
-    responses((status = 200, description = "The address's score", body = Envelope<PublicCheck>)),
+    responses((status = 200, description = "The address's score", body = Envelope<PublicCheck>), (status = 429)),
 )]
 pub(super) async fn check_public(
     State(api): State<Api>,
@@ -44,8 +45,9 @@ pub(super) async fn check_public(
     params(
         ("ip" = String, Query, description = "An IPv4 or IPv6 address", example = "203.0.113.7"),
         ("verbose" = Option<bool>, Query, description = "Adds `confidenceBreakdown`"),
+        ("include_reports" = Option<bool>, Query, description = "Adds the ten newest `reports`"),
     ),
-    responses((status = 200, description = "All that is known of the address", body = Envelope<FullCheck>)),
+    responses((status = 200, description = "All that is known of the address", body = Envelope<FullCheck>), (status = 429)),
 )]
 pub(super) async fn check(
     State(api): State<Api>,
@@ -54,8 +56,14 @@ pub(super) async fn check(
 ) -> Answer<FullCheck> {
     caller.member()?;
     let (address, verbose) = (query.required("ip")?, query.flag("verbose")?);
+    let include_reports = query.flag("include_reports")?;
     let Metered { answer, allowance } = api.engine.check(&caller, address)?;
-    Ok(Reply::new(FullCheck::new(answer, verbose)).saying(CHECKED).leaving(allowance))
+    let mut check = FullCheck::new(answer, verbose);
+    if include_reports {
+        let reports = api.engine.newest_reports_on(&caller, address).await?;
+        check.reports = Some(reports.into_iter().map(Report::from).collect());
+    }
+    Ok(Reply::new(check).saying(CHECKED).leaving(allowance))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -98,6 +106,9 @@ pub(super) struct FullCheck {
     #[schema(value_type = Vec<String>)]
     listed_by: Vec<Name>,
     debug_info: DebugInfo,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    reports: Option<Vec<Report>>,
 }
 
 /// The score is `min(maxConfidence, round(reportScore + diversityScore + honeypotBonus))`,
@@ -172,6 +183,7 @@ impl FullCheck {
                 effective_report_count: check.evidence.effective_reports,
                 time_dampening_factor: shortened(check.evidence.time_dampening),
             },
+            reports: None,
         }
     }
 }

@@ -1,22 +1,22 @@
 //! What every request of this dialect passes: its key on the way in, and on the way out the
-//! rendering of failures and the rate headers.
+//! rendering of failures, the rate headers and those for cross-origin reads.
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderName, HeaderValue};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use repute_core::quota::{Allowance, Limit};
 use repute_engine::{Caller, Meter};
 
-use super::Failure;
+use super::{Failure, cors};
 use crate::input::Query;
 use crate::{Api, Origin};
 
-pub(super) const KEY: HeaderName = HeaderName::from_static("x-key");
-pub(super) const LIMIT: HeaderName = HeaderName::from_static("x-ratelimit-limit");
-pub(super) const REMAINING: HeaderName = HeaderName::from_static("x-ratelimit-remaining");
-pub(super) const RESET: HeaderName = HeaderName::from_static("x-ratelimit-reset");
+const KEY: HeaderName = HeaderName::from_static("x-key");
+const LIMIT: HeaderName = HeaderName::from_static("x-ratelimit-limit");
+const REMAINING: HeaderName = HeaderName::from_static("x-ratelimit-remaining");
+const RESET: HeaderName = HeaderName::from_static("x-ratelimit-reset");
 
 pub(super) async fn gate(
     State(api): State<Api>,
@@ -29,8 +29,12 @@ pub(super) async fn gate(
         "/report" | "/bulk-report" => Meter::Reports,
         _ => Meter::Checks,
     };
+    let is_public = cors::is_public(request.uri().path());
     let query = Query(request.uri().clone());
     let (caller, mut response) = match identify(&api, origin, request.headers(), &query).await {
+        Ok(caller) if is_public && request.method() == Method::OPTIONS => {
+            (caller, cors::preflight())
+        }
         Ok(caller) => {
             request.extensions_mut().insert(caller.clone());
             (caller, next.run(request).await)
@@ -43,6 +47,9 @@ pub(super) async fn gate(
     }
     if !response.headers().contains_key(LIMIT) {
         write_rate_headers(response.headers_mut(), api.engine.allowance(&caller, meter));
+    }
+    if is_public {
+        cors::allow_any_origin(response.headers_mut());
     }
     response
 }

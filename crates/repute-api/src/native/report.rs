@@ -2,10 +2,10 @@
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use repute_core::report::NewReport;
+use repute_core::report::Draft;
 use repute_core::{Address, CategorySet, ReportId};
-use repute_engine::{Caller, Engine, Metered, Receipt};
-use repute_formats::{ReportRow, parse_date};
+use repute_engine::{Caller, Metered, Receipt};
+use repute_formats::{DateOrder, parse_date};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -21,7 +21,7 @@ use crate::input::{BadInput, Fields, Payload};
 #[utoipa::path(
     post, path = "/report", tag = "Report",
     request_body(content((ReportRequest = "application/json"), (ReportRequest = "application/x-www-form-urlencoded"))),
-    responses((status = 200, description = "The report is stored", body = Envelope<Reported>)),
+    responses((status = 200, description = "The report is stored", body = Envelope<Reported>), (status = 429)),
 )]
 pub(super) async fn report(
     State(api): State<Api>,
@@ -31,7 +31,8 @@ pub(super) async fn report(
     caller.member()?;
     let payload =
         Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    let report = vetted(&api.engine, read_report(&Fields::of(&payload).await?)?)?;
+    let draft = read_draft(&Fields::of(&payload).await?, None)?;
+    let report = api.engine.vet(&draft).map_err(BadInput::from)?;
     let (categories, echo) = (report.categories, report.comment.is_echo());
 
     let Metered { answer, allowance } = api.engine.report(&caller, report).await?;
@@ -47,7 +48,7 @@ pub(super) async fn report(
 
 /// One report.
 #[derive(ToSchema)]
-#[expect(dead_code, reason = "it describes the body, which read_report reads more leniently")]
+#[expect(dead_code, reason = "it describes the body, which read_draft reads more leniently")]
 pub(super) struct ReportRequest {
     /// A public IPv4 or IPv6 address.
     #[schema(example = "203.0.113.7")]
@@ -80,23 +81,12 @@ pub(super) struct Reported {
     abuse_confidence_percentage: u8,
 }
 
-pub(super) fn read_report(fields: &Fields) -> Result<ReportRow, BadInput> {
-    Ok(ReportRow {
+pub(super) fn read_draft(fields: &Fields, dates: Option<DateOrder>) -> Result<Draft, BadInput> {
+    Ok(Draft {
         address: fields.required("ip", str::parse)?,
         categories: fields.list("categories", str::parse)?,
         comment: fields.text("comment")?.unwrap_or_default().into_owned(),
-        timestamp: fields.optional("timestamp", |text| parse_date(text, None))?,
-    })
-}
-
-pub(super) fn vetted(engine: &Engine, row: ReportRow) -> Result<NewReport, BadInput> {
-    Ok(NewReport {
-        address: row.address.try_into().map_err(|cause| BadInput::invalid("ip", cause))?,
-        categories: row.categories,
-        comment: repute_core::Comment::new(&row.comment),
-        at: engine
-            .report_time(row.timestamp)
-            .map_err(|cause| BadInput::invalid("timestamp", cause))?,
+        timestamp: fields.optional("timestamp", |text| parse_date(text, dates))?,
     })
 }
 

@@ -1,5 +1,7 @@
 //! `GET /blacklist`.
 
+pub(super) mod about;
+pub(super) mod deprecated;
 mod render;
 
 use axum::Extension;
@@ -48,6 +50,8 @@ repute_core::words! {
             ),
         ),
         (status = 304, description = "The list is unchanged"),
+        (status = 403),
+        (status = 429),
     ),
 )]
 pub(super) async fn blacklist(
