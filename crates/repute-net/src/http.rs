@@ -146,7 +146,7 @@ fn next_hop(from: &Url, location: Option<&str>) -> Result<Url, HttpError> {
 }
 
 /// The outer errors only say that a request failed. The innermost says why.
-fn root_cause(error: reqwest::Error) -> String {
+pub fn root_cause(error: reqwest::Error) -> String {
     let error = error.without_url();
     let mut cause: &dyn Error = &error;
     while let Some(source) = cause.source() {

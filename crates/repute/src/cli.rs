@@ -1,12 +1,14 @@
 //! The command line. Results go to standard output; progress, hints and errors to standard error.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
+use crate::client::{self, Refusal};
 use crate::commands::{account, config, geo, import, key, protect, serve, source};
 use crate::settings::{Layers, Settings};
 
@@ -57,6 +59,10 @@ enum Command {
     Geo(geo::Command),
     /// Check the settings, and print them as they take effect
     Config,
+    #[command(flatten)]
+    Client(client::Command),
+    /// Print a script that completes commands in your shell
+    Completions { shell: Shell },
 }
 
 pub async fn run() -> ExitCode {
@@ -72,7 +78,7 @@ pub async fn run() -> ExitCode {
         }
         Err(error) => {
             eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+            error.downcast_ref().map_or(ExitCode::FAILURE, |refusal: &Refusal| refusal.exit.into())
         }
     }
 }
@@ -88,6 +94,12 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Protect(command) => command.run(&settings(None)?).await?,
         Command::Geo(command) => command.run(&settings(None)?).await?,
         Command::Config => config::run(&settings(None)?)?,
+        Command::Client(command) => return command.run().await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "repute", &mut script);
+            io::stdout().write_all(&script)?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -115,8 +127,6 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -1,6 +1,7 @@
 //! The `repute` program: settings, the command line, and the wiring of a server.
 
 mod cli;
+mod client;
 mod commands;
 mod input;
 mod logging;

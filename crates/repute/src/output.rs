@@ -16,11 +16,19 @@ pub(crate) fn table<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    table
+        .load_style(presets::NOTHING)
+        .set_header(header)
+        .add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
     table.column_iter_mut().for_each(|column| {
         column.set_padding((0, 2));
     });
     line(table.trim_fmt())
+}
+
+/// Text from elsewhere, without anything that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 /// A bar on standard error, drawn only on a terminal. `figures` is a piece of indicatif template.

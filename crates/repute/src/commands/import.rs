@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use repute_core::score::BLOCKING_THRESHOLD;
 use repute_core::{CategorySet, Name, Period};
 use repute_engine::{Clock, Imported};
@@ -31,15 +31,9 @@ pub(crate) struct Import {
     /// The categories of entries without their own, such as 18,22
     #[arg(long, value_name = "IDS")]
     categories: Option<CategorySet>,
-    /// How to read a date such as 03/04/2026
+    /// How to read a date such as 03/04/2026: day-first or month-first
     #[arg(long, value_name = "ORDER")]
-    dates: Option<Dates>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Dates {
-    DayFirst,
-    MonthFirst,
+    dates: Option<DateOrder>,
 }
 
 impl Import {
@@ -69,10 +63,7 @@ impl Import {
             confidence: self.confidence,
             categories: self.categories.unwrap_or_default(),
             now: Clock::system().now(),
-            date_order: self.dates.map(|dates| match dates {
-                Dates::DayFirst => DateOrder::DayFirst,
-                Dates::MonthFirst => DateOrder::MonthFirst,
-            }),
+            date_order: self.dates,
             limits: settings.import.clone(),
         };
         let bytes = input::read(&self.file)?;

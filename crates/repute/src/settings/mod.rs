@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use repute_core::Network;
 use repute_core::quota::Quotas;
-use repute_engine::settings::{Lists, Reports, Score};
+use repute_engine::settings::{Lists, Reports, Score, Statistics};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
 use repute_store::Location;
@@ -35,6 +35,7 @@ pub struct Settings {
     pub quotas: Quotas,
     pub reports: Reports,
     pub score: Score,
+    pub statistics: Statistics,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -60,6 +61,7 @@ impl Default for Settings {
             quotas: Default::default(),
             reports: Default::default(),
             score: Default::default(),
+            statistics: Default::default(),
         }
     }
 }
@@ -92,6 +94,7 @@ impl Settings {
             score: self.score.clone(),
             reports: self.reports.clone(),
             lists: self.lists.clone(),
+            statistics: self.statistics.clone(),
         }
     }
 
