@@ -61,7 +61,7 @@ pub(crate) async fn run(store: &Store) -> Result<()> {
 }
 
 /// The number of migrations that the database has had.
-async fn version(reader: &mut Reader) -> Result<usize> {
+pub(crate) async fn version(reader: &mut Reader) -> Result<usize> {
     let (listing, alone) = match reader.connection() {
         Connection::Sqlite(_) => ("SELECT name FROM sqlite_schema WHERE type = 'table'", true),
         Connection::Postgres(_) => (

@@ -102,10 +102,12 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
             .test_before_acquire(false)
     };
 
-    let writing = options
-        .clone()
-        .journal_mode(SqliteJournalMode::Wal)
-        .pragma("journal_size_limit", "67108864");
+    let readers = pool(4).connect_lazy_with(options.clone().pragma("query_only", "on"));
+    // The switch to WAL changes a file for good, so first make sure that it is ours.
+    migrate::version(&mut Reader::new(Link::Sqlite(readers.acquire().await?))).await?;
+
+    let writing =
+        options.journal_mode(SqliteJournalMode::Wal).pragma("journal_size_limit", "67108864");
     // SQLite does not wait for the lock that the switch to WAL needs, so two processes that
     // find a new file together have to try again.
     let mut tries = 0;
@@ -116,7 +118,6 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
         }
         tokio::time::sleep(Duration::from_millis(50)).await;
     };
-    let readers = pool(4).connect_lazy_with(options.pragma("query_only", "on"));
     Ok(Pools::Sqlite { readers, writer })
 }
 
