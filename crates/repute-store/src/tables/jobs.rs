@@ -11,6 +11,8 @@ pub struct Job {
     pub name: String,
     pub task: String,
     claim: i64,
+    /// Tells this claim from one on a later job of the same name, whose count starts again.
+    until: Timestamp,
 }
 
 impl Reader {
@@ -58,7 +60,12 @@ impl Unordered {
         .bind(&now)
         .bind(&now)
         .optional(|row| {
-            Ok(Job { name: row.get("name")?, task: row.get("task")?, claim: row.get("claim")? })
+            Ok(Job {
+                name: row.get("name")?,
+                task: row.get("task")?,
+                claim: row.get("claim")?,
+                until,
+            })
         })
         .await
     }
@@ -71,11 +78,12 @@ impl Unordered {
         due_at: Timestamp,
     ) -> Result<bool> {
         let changed = self
-            .sql("UPDATE jobs SET task = ?, due_at = ? WHERE name = ? AND claim = ?")
+            .sql("UPDATE jobs SET task = ?, due_at = ? WHERE name = ? AND claim = ? AND due_at = ?")
             .bind(&task)
             .bind(&due_at)
             .bind(&job.name)
             .bind(&job.claim)
+            .bind(&job.until)
             .execute()
             .await?;
         Ok(changed == 1)
@@ -84,9 +92,10 @@ impl Unordered {
     /// Says whether the claim still held.
     pub async fn finish_job(&mut self, job: &Job) -> Result<bool> {
         let deleted = self
-            .sql("DELETE FROM jobs WHERE name = ? AND claim = ?")
+            .sql("DELETE FROM jobs WHERE name = ? AND claim = ? AND due_at = ?")
             .bind(&job.name)
             .bind(&job.claim)
+            .bind(&job.until)
             .execute()
             .await?;
         Ok(deleted == 1)
