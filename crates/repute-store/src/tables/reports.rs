@@ -93,7 +93,11 @@ impl Transaction {
             .execute()
             .await?;
         }
-        self.sql("UPDATE installation SET last_report_id = ?").bind(&last).execute().await?;
+        self.sql("UPDATE installation SET last_report_id = ? WHERE last_report_id < ?")
+            .bind(&last)
+            .bind(&last)
+            .execute()
+            .await?;
         self.contribute(reports.iter().filter_map(Contribution::of).collect()).await
     }
 
