@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool, SqlitePool};
 
 use crate::connection::Link;
 use crate::{Location, Reader, Result, StoreError, Transaction, Unordered, migrate};
@@ -144,6 +144,10 @@ async fn open_postgres(url: &str) -> Result<Pools> {
         .disable_statement_logging();
     // A pool retries until its patience ends and then hides the cause.
     options.connect().await?.close().await?;
-    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(PATIENCE);
+    // A plan that was cached while a table was small would go on scanning it as it grows.
+    const PLAN_EACH_TIME: &str = "SET plan_cache_mode = force_custom_plan";
+    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(PATIENCE).after_connect(
+        |connection, _| Box::pin(async { connection.execute(PLAN_EACH_TIME).await.map(drop) }),
+    );
     Ok(Pools::Postgres(pool.connect_lazy_with(options)))
 }
