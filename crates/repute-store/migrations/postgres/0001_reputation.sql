@@ -51,6 +51,7 @@ CREATE TABLE usage (
     used    BIGINT NOT NULL,
     PRIMARY KEY (day, counter, subject)
 );
+CREATE INDEX usage_of_callers ON usage (day) WHERE counter NOT IN ('checks', 'reports');
 
 CREATE TABLE protected_ranges (
     network TEXT PRIMARY KEY,

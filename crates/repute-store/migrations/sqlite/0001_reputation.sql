@@ -54,6 +54,8 @@ CREATE TABLE usage (
     used    INTEGER NOT NULL,
     PRIMARY KEY (day, counter, subject)
 ) STRICT, WITHOUT ROWID;
+-- Finds the counters to forget among those of accounts, which stay for ever.
+CREATE INDEX usage_of_callers ON usage (day) WHERE counter NOT IN ('checks', 'reports');
 
 CREATE TABLE protected_ranges (
     network TEXT PRIMARY KEY,

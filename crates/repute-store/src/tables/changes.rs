@@ -75,8 +75,9 @@ impl Unordered {
     /// Deletes up to `most` of the entries before `position`, oldest first, and says how many.
     pub async fn trim_log(&mut self, position: u64, most: usize) -> Result<u64> {
         self.sql(
-            "DELETE FROM changes WHERE position IN
-                 (SELECT position FROM changes WHERE position < ? ORDER BY position LIMIT ?)",
+            "DELETE FROM changes WHERE position < ? AND position
+                 BETWEEN (SELECT MIN(position) FROM changes)
+                     AND (SELECT MIN(position) FROM changes) + ? - 1",
         )
         .bind(&position)
         .bind(&most)

@@ -69,9 +69,11 @@ impl Unordered {
     /// Deletes up to `most` counters of callers without a key from before `day`, and says how many.
     pub async fn forget_callers(&mut self, day: Timestamp, most: usize) -> Result<u64> {
         self.sql(
-            "DELETE FROM usage WHERE (day, counter, subject) IN
+            "WITH doomed AS MATERIALIZED
                  (SELECT day, counter, subject FROM usage
-                  WHERE day < ? AND counter NOT IN ('checks', 'reports') ORDER BY day DESC LIMIT ?)",
+                  WHERE day < ? AND counter NOT IN ('checks', 'reports') LIMIT ?)
+             DELETE FROM usage
+             WHERE (day, counter, subject) IN (SELECT day, counter, subject FROM doomed)",
         )
         .bind(&day)
         .bind(&most)
