@@ -47,6 +47,16 @@ pub enum LimitError {
     TooManyEntries { line: usize, most: usize },
 }
 
+impl LimitError {
+    /// The name of the limit that was passed.
+    pub fn limit(&self) -> &'static str {
+        match self {
+            Self::TooWide { limit, .. } | Self::TooMuchCover { limit, .. } => limit,
+            Self::TooManyEntries { .. } => "most_entries",
+        }
+    }
+}
+
 impl ListLimits {
     pub(super) fn check_width(&self, range: Network, line: usize) -> Result<(), LimitError> {
         let (limit, widest) = if range.is_ipv4() {

@@ -79,8 +79,9 @@ impl Import {
         let bar = output::progress("Reading", 100, "{percent}%");
         read_list(&bytes, &options, &mut |share| bar.set_position((share * 100.0) as u64)).map_err(
             |error| match error {
-                ListError::Limit(_) => anyhow!(
-                    "{error}; if that is meant, raise the limit with --set import.<limit>=N"
+                ListError::Limit(error) => anyhow!(
+                    "{error}; if that is meant, change the limit with --set import.{}=N",
+                    error.limit()
                 ),
                 error => error.into(),
             },
@@ -121,7 +122,8 @@ impl Import {
         for note in &list.notes {
             eprintln!("Note: {note}.");
         }
-        if blocking + protected < source.entries && self.confidence < BLOCKING_THRESHOLD {
+        let took_ours = list.entries.iter().any(|(_, claim)| claim.confidence == self.confidence);
+        if took_ours && self.confidence < BLOCKING_THRESHOLD {
             eprintln!(
                 "To block the rows that have no confidence of their own, import again with --confidence {BLOCKING_THRESHOLD}."
             );
