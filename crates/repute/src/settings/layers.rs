@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
+use figment::error::Kind;
 use figment::providers::{Format, Serialized, Toml};
 use figment::value::{Dict, Map};
 use figment::{Figment, Metadata, Profile, Provider};
@@ -54,13 +55,7 @@ impl Layers {
 
         for (key, text) in &self.flags {
             let Some((_, default)) = known.iter().find(|(known, _)| known == key) else {
-                let meant = closest(key, known.iter().map(|(key, _)| key.clone()));
-                bail!(
-                    "{key} is not a setting; {}",
-                    meant.map_or("`repute config` lists them".into(), |meant| format!(
-                        "did you mean {meant}?"
-                    ))
-                );
+                bail!(not_a_setting(key, &known));
             };
             merged = merged.merge(Named(
                 "the command line".into(),
@@ -72,6 +67,9 @@ impl Layers {
             let origin = error.metadata.as_ref().map_or("the settings", |metadata| &metadata.name);
             match error.path.join(".") {
                 key if key.is_empty() => anyhow!("in {origin}: {}", error.kind),
+                key if matches!(error.kind, Kind::UnknownField(..)) => {
+                    anyhow!("in {origin}: {}", not_a_setting(&key, &known))
+                }
                 key => anyhow!("in {origin}, the setting {key}: {}", error.kind),
             }
         })
@@ -90,6 +88,13 @@ fn typed(text: &str, default: &Value) -> Value {
         // A quota is a number or this word, whichever its default is.
         Value::String(word) if word != "unlimited" => text.into(),
         _ => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
+    }
+}
+
+fn not_a_setting(key: &str, known: &[(String, Value)]) -> String {
+    match closest(key, known.iter().map(|(key, _)| key.clone())) {
+        Some(meant) => format!("{key} is not a setting; did you mean {meant}?"),
+        None => format!("{key} is not a setting; `repute config` lists them"),
     }
 }
 

@@ -11,7 +11,8 @@ use repute_engine::settings::{Lists, Reports, Score};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
 use repute_store::Location;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::layers::Layers;
 use crate::{logging, server};
@@ -22,6 +23,7 @@ pub struct Settings {
     pub database: Location,
     /// Empty for the folder of the SQLite file, or else the working folder.
     data_folder: PathBuf,
+    #[serde(deserialize_with = "address_and_port")]
     pub listen: SocketAddr,
     /// The peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<Network>,
@@ -42,6 +44,12 @@ pub struct Settings {
 pub struct Geo {
     pub paths: Vec<PathBuf>,
     pub download_url: String,
+}
+
+fn address_and_port<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {
+    SocketAddr::deserialize(deserializer).map_err(|_| {
+        Error::custom("write an IP address and a port, such as 127.0.0.1:8080 or [::]:8080")
+    })
 }
 
 impl Default for Settings {
