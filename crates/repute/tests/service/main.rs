@@ -5,4 +5,5 @@
 #![cfg(test)]
 
 mod api;
+mod cli;
 mod harness;

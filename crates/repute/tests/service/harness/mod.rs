@@ -1,5 +1,6 @@
 mod app;
 mod client;
+pub(crate) mod program;
 
 pub(crate) use app::App;
 pub(crate) use client::{Answer, Client};
