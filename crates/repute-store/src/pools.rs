@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool, SqlitePool};
 
 use crate::connection::Link;
 use crate::{Location, Reader, Result, StoreError, Transaction, Unordered, migrate};
@@ -102,10 +102,12 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
             .test_before_acquire(false)
     };
 
-    let writing = options
-        .clone()
-        .journal_mode(SqliteJournalMode::Wal)
-        .pragma("journal_size_limit", "67108864");
+    let readers = pool(4).connect_lazy_with(options.clone().pragma("query_only", "on"));
+    // The switch to WAL changes a file for good, so first make sure that it is ours.
+    migrate::version(&mut Reader::new(Link::Sqlite(readers.acquire().await?))).await?;
+
+    let writing =
+        options.journal_mode(SqliteJournalMode::Wal).pragma("journal_size_limit", "67108864");
     // SQLite does not wait for the lock that the switch to WAL needs, so two processes that
     // find a new file together have to try again.
     let mut tries = 0;
@@ -116,7 +118,6 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
         }
         tokio::time::sleep(Duration::from_millis(50)).await;
     };
-    let readers = pool(4).connect_lazy_with(options.pragma("query_only", "on"));
     Ok(Pools::Sqlite { readers, writer })
 }
 
@@ -143,6 +144,10 @@ async fn open_postgres(url: &str) -> Result<Pools> {
         .disable_statement_logging();
     // A pool retries until its patience ends and then hides the cause.
     options.connect().await?.close().await?;
-    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(PATIENCE);
+    // A plan that was cached while a table was small would go on scanning it as it grows.
+    const PLAN_EACH_TIME: &str = "SET plan_cache_mode = force_custom_plan";
+    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(PATIENCE).after_connect(
+        |connection, _| Box::pin(async { connection.execute(PLAN_EACH_TIME).await.map(drop) }),
+    );
     Ok(Pools::Postgres(pool.connect_lazy_with(options)))
 }
