@@ -1,8 +1,8 @@
 //! A serving node: what it holds, how it starts, and what it keeps doing.
 
 use std::future::Future;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use repute_core::Timestamp;
@@ -40,6 +40,8 @@ pub struct Engine {
     pub(crate) queue: Queue,
     pub(crate) downloads: Downloads,
     pub(crate) figures: Figures,
+    /// Days sealed under a shorter retention stay sealed. Later seals follow from the settings.
+    pub(crate) sealed_at_start: OnceLock<Timestamp>,
     pub(crate) job_turn: Mutex<()>,
 
     loaded: AtomicBool,
@@ -67,6 +69,7 @@ impl Engine {
             queue: Queue::new(settings.reports.queue),
             downloads: Downloads::default(),
             figures: Figures::default(),
+            sealed_at_start: OnceLock::new(),
             job_turn: Mutex::default(),
             loaded: AtomicBool::new(false),
             stopping: CancellationToken::new(),
@@ -81,6 +84,7 @@ impl Engine {
     /// Loads the database into memory and starts the background work.
     pub async fn start(self: &Arc<Self>) -> Result<()> {
         self.plan_jobs().await?;
+        let _ = self.sealed_at_start.set(self.store.read().await?.sealed_before().await?);
         tokio::try_join!(self.reload_geo(), self.load())?;
         self.refresh_ranking().await?;
         self.loaded.store(true, Ordering::Release);

@@ -21,8 +21,10 @@ pub struct Receipt {
 impl Engine {
     /// Checks a report against the rules, and makes its comment safe to store.
     pub fn vet(&self, draft: &Draft) -> std::result::Result<NewReport, DraftError> {
-        let rules = &self.settings.reports;
-        draft.vet(self.now(), rules.oldest.min(rules.keep), rules.most_comment_bytes)
+        let (rules, now) = (&self.settings.reports, self.now());
+        // A report on a sealed day would count in no total, and be pruned at once.
+        let unsealed = now.since(self.sealed_at_start.get().copied().unwrap_or_default());
+        draft.vet(now, rules.oldest.min(rules.keep).min(unsealed), rules.most_comment_bytes)
     }
 
     /// Costs one report, also when it joins a burst.

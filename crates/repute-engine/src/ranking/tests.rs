@@ -8,9 +8,12 @@ use proptest::prelude::*;
 use repute_core::account::Standing;
 use repute_core::protected::ProtectedRange;
 use repute_core::score::{Pool, Summary};
+use repute_core::search::Place;
 use repute_core::source::{Claim, Source};
-use repute_core::testing::{address, seeded, small_network, time};
+use repute_core::testing::{address, network, seeded, small_network, time};
 use repute_core::{ImportId, Name, Period};
+use repute_net::geo::{Databases, Geo};
+use repute_net::testing::write_mmdb;
 
 use super::*;
 use crate::index::{Claims, Index, ListedSource};
@@ -94,6 +97,17 @@ fn index(
     index
 }
 
+fn lower_half_in_germany() -> Arc<Databases> {
+    let folder = tempfile::tempdir().unwrap();
+    write_mmdb(
+        &folder.path().join("geo.mmdb"),
+        &[(network("192.0.2.0/25"), serde_json::json!({"country_code": "DE"}))],
+    );
+    let geo = Geo::new(vec![folder.path().into()]);
+    geo.reload();
+    geo.current()
+}
+
 fn list(ranking: &Ranking, query: ListQuery) -> (Vec<Entry>, Arc<Selection>) {
     let selection = ranking.select(query);
     (Arc::clone(&selection).entries(ranking).collect(), selection)
@@ -141,6 +155,28 @@ proptest! {
             let address = entry.range.single().unwrap();
             let verdict = rules.verdict(address, &index.summary(address), now());
             prop_assert_eq!((entry.score, Some(entry.last_reported)), (verdict.assessment.score, verdict.last_reported));
+        }
+    }
+
+    #[test]
+    fn searches_stay_exact_through_any_changes(rounds in prop::collection::vec(summaries(), 1..12), range in small_network()) {
+        const SHOWN: usize = 3;
+        let index = index(&[], Vec::new(), Vec::new());
+        let mut ranking = Ranking::build(&index, index.rules(), now(), now()).with_boards(lower_half_in_germany(), SHOWN);
+        let germany = Search::Place(Place::Country("DE".parse().unwrap()));
+
+        for changes in rounds {
+            index.update(&changes);
+            // The worst leave too, which is what runs a board short.
+            let worst = ranking.search(Search::Range(network("192.0.2.0/25")), changes.len() % 23);
+            index.update(&worst.into_iter().map(|address| (address, Summary::default())).collect_vec());
+            ranking = ranking.amend(&index, &index.take_changes(), now());
+
+            for (search, holder) in [(germany, network("192.0.2.0/25")), (Search::Range(range), range)] {
+                let known = index.summaries_from(Address::MIN, 256).into_iter().filter(|(address, _)| holder.contains(*address));
+                let sorted = known.sorted_by_key(|(_, summary)| Reverse(summary.assess(now(), Default::default()).score));
+                prop_assert_eq!(ranking.search(search, SHOWN), sorted.map(|(address, _)| address).take(SHOWN).collect_vec());
+            }
         }
     }
 

@@ -6,7 +6,14 @@ use repute_core::totals::Contribution;
 
 use super::reports::report;
 use crate::sql::BATCH;
-use crate::{Result, Transaction, Unordered};
+use crate::{Reader, Result, Transaction, Unordered};
+
+impl Reader {
+    /// The first day that is not sealed.
+    pub async fn sealed_before(&mut self) -> Result<Timestamp> {
+        self.sql("SELECT sealed_before FROM installation").one(|row| row.get("sealed_before")).await
+    }
+}
 
 impl Transaction {
     /// Seals the days before `day`: their totals never change again.

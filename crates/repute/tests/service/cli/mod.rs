@@ -1,4 +1,5 @@
 mod accounts;
+mod client;
 mod durability;
 mod first_start;
 mod geo;

@@ -1,0 +1,5 @@
+//! Statistics, trends and retention.
+
+mod recomputed;
+mod retention;
+mod statistics;
