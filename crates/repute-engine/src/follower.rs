@@ -69,7 +69,7 @@ impl Engine {
         outcome
     }
 
-    /// Applies a commit of this node that changed these summaries and nothing else, without
+    /// Applies a commit of this node that changed at most these summaries, without
     /// reading them back.
     pub(crate) async fn follow_own(&self, entry: &LogEntry, summaries: &[(Address, Summary)]) {
         let mut position = self.follower.position.lock().await;

@@ -121,7 +121,8 @@ impl Ledger {
         }
     }
 
-    /// Returns the summaries that changed.
+    /// Returns the summaries of all the batch's addresses. One that the batch left unchanged may
+    /// still be news to this node, if another stored the report that was repeated.
     pub(super) async fn write(
         mut self,
         transaction: &mut Transaction,
@@ -160,7 +161,7 @@ impl Ledger {
         }
         transaction.put_testimonies(&testimonies).await?;
         transaction.put_summaries(&summaries).await?;
-        Ok(summaries)
+        Ok(self.summaries.into_iter().collect())
     }
 }
 
