@@ -12,6 +12,7 @@ mod verify_key;
 
 use axum::extract::State;
 use axum::response::Response;
+use axum::routing::any;
 use axum::{Extension, Router, middleware};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -37,12 +38,15 @@ fn endpoints() -> OpenApiRouter<Api> {
 }
 
 pub(crate) fn routes(api: &Api) -> Router<Api> {
+    let gate = middleware::from_fn_with_state(api.clone(), gate::gate);
     let endpoints = Router::from(endpoints())
         .merge(relay::routes())
         .method_not_allowed_fallback(async || Failure::MethodNotAllowed)
         .fallback(async || Failure::NotFound)
-        .layer(middleware::from_fn_with_state(api.clone(), gate::gate));
-    Router::new().nest(BASE, endpoints)
+        .layer(gate.clone());
+    // Nesting leaves out the base with a final slash.
+    let base = any(async || Failure::NotFound).layer(gate);
+    Router::new().nest(BASE, endpoints).route(&format!("{BASE}/"), base)
 }
 
 /// The answer for a path outside every dialect.
