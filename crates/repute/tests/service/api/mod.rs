@@ -1,1 +1,38 @@
+//! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
+
+mod categories;
 mod check;
+mod errors;
+mod verify_key;
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+/// The address that most tests accuse. The geo data puts it in NL.
+const ATTACKER: &str = "203.0.113.7";
+
+/// The end of the day on which every test begins, as `X-RateLimit-Reset` gives it.
+const MIDNIGHT: &str = "1780358400";
+
+/// Keeps a broken server from hanging the suite. It is less than the server's default timeouts,
+/// which therefore cannot stand in for one that a test has set.
+const PATIENCE: Duration = Duration::from_secs(28);
+
+/// Waits for what the server does by itself, in real time.
+async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let waiting = async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    assert!(tokio::time::timeout(PATIENCE, waiting).await.is_ok(), "it never happened: {what}");
+}
+
+/// Asserts that an object has the fields of `expected`, among any others.
+#[track_caller]
+fn assert_fields(found: &Value, expected: Value) {
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(found.get(name), Some(value), "{name} in {found}");
+    }
+}

@@ -6,10 +6,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use repute::server::Server;
 use repute::settings::{Layers, Settings};
 use repute_core::account::{Role, Terms};
+use repute_core::protected::ProtectedRange;
+use repute_core::report::Report;
 use repute_core::source::Claim;
 use repute_core::testing::{network, time};
-use repute_core::{CategorySet, Name, Period};
-use repute_engine::{Admin, Clock};
+use repute_core::{CategorySet, Name, Period, ReportId};
+use repute_engine::{Admin, Clock, TermsChange};
 use repute_store::testing::TestDatabase;
 use serde_json::json;
 
@@ -31,6 +33,11 @@ impl App {
     /// Takes settings as `--set` does. Loopback is a trusted proxy, and the geo data puts
     /// 192.0.2.0/24 in DE, 198.51.100.0/24 in US, 203.0.113.0/24 in NL and 2001:db8::/32 in JP.
     pub(crate) async fn start_with(flags: &[(&str, &str)]) -> Self {
+        Self::loading(flags).await.started().await
+    }
+
+    /// A server that listens, and has not loaded its database.
+    pub(crate) async fn loading(flags: &[(&str, &str)]) -> Self {
         let database = Arc::new(TestDatabase::create().await);
         let geo = database.folder().join("places.mmdb");
         let place = |range, country, asn: u32| {
@@ -61,25 +68,30 @@ impl App {
             .map(|(key, value)| (key.to_string(), value.to_string()))
             .collect();
         let settings = Layers { flags, ..Layers::default() }.load(drop).unwrap();
-        Self::serve(database, Clock::stopped_at(time("2026-06-01T12:00:00Z")), settings).await
+        Self::listen(database, Clock::stopped_at(time("2026-06-01T12:00:00Z")), settings).await
     }
 
-    async fn serve(database: Arc<TestDatabase>, clock: Clock, settings: Settings) -> Self {
+    async fn listen(database: Arc<TestDatabase>, clock: Clock, settings: Settings) -> Self {
         let server = Server::listen(&settings, clock.clone()).await.unwrap();
-        server.engine.start().await.unwrap();
         Self { server, clock, database, settings }
+    }
+
+    pub(crate) async fn started(self) -> Self {
+        self.server.engine.start().await.unwrap();
+        self
     }
 
     /// Stops cleanly and starts on another port, with the settings as `change` leaves them.
     pub(crate) async fn restart(mut self, change: impl FnOnce(&mut Settings)) -> Self {
         self.server.stop().await.unwrap();
         change(&mut self.settings);
-        Self::serve(self.database, self.clock, self.settings).await
+        Self::listen(self.database, self.clock, self.settings).await.started().await
     }
 
     /// A second server on the same database and clock.
     pub(crate) async fn another_node(&self) -> Self {
-        Self::serve(Arc::clone(&self.database), self.clock.clone(), self.settings.clone()).await
+        let database = Arc::clone(&self.database);
+        Self::listen(database, self.clock.clone(), self.settings.clone()).await.started().await
     }
 
     /// Follow its changes with [`App::settle`].
@@ -115,6 +127,33 @@ impl App {
         let (_, key) = self.admin().create_key(member.email(), &Name::default()).await.unwrap();
         self.server.engine.catch_up().await.unwrap();
         member.with_key(key.expose())
+    }
+
+    pub(crate) async fn change(&self, member: &Client, change: TermsChange) {
+        self.admin().change_account(member.email(), change).await.unwrap();
+        self.settle().await;
+    }
+
+    /// Has that many new accounts of established standing report an address for SSH.
+    pub(crate) async fn accuse(&self, address: &str, accounts: usize) {
+        for _ in 0..accounts {
+            self.member(Role::Free).await.report(address).await.data();
+        }
+    }
+
+    /// Protects an address or a range as "Our office".
+    pub(crate) async fn protect(&self, range: &str) {
+        let range = ProtectedRange { range: network(range), reason: "Our office".parse().unwrap() };
+        self.admin().protect(&range).await.unwrap();
+        self.settle().await;
+    }
+
+    /// Every report in the database, by id.
+    pub(crate) async fn stored_reports(&self) -> Vec<Report> {
+        let store = self.database.open().await;
+        let reports = store.read().await.unwrap().reports_after(ReportId(0), 100_000).await;
+        store.close().await;
+        reports.unwrap()
     }
 
     /// Imports addresses or ranges with their confidence, as port scans, for 14 days.

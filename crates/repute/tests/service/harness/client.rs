@@ -80,6 +80,36 @@ impl Client {
         self.post("/report", json!({"ip": address, "categories": [22]})).await
     }
 
+    /// The same, with `fields` added to the body or replacing its own.
+    pub(crate) async fn report_with(&self, address: &str, fields: Value) -> Answer {
+        let mut body = json!({"ip": address, "categories": [22]});
+        body.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        self.post("/report", body).await
+    }
+
+    /// The `data` of a full check with its breakdown.
+    pub(crate) async fn check(&self, address: &str) -> Value {
+        self.get(&format!("/check?ip={address}&verbose=true")).await.data()
+    }
+
+    /// The lines of the blacklist as text, for these further parameters.
+    pub(crate) async fn listed(&self, query: &str) -> Vec<String> {
+        let list = self.get(&format!("/blacklist?format=txt&{query}")).await;
+        assert_eq!(list.status, 200, "{}", list.text);
+        list.text.lines().map(String::from).collect()
+    }
+
+    /// Gets a path with `If-None-Match`.
+    pub(crate) async fn get_unless(&self, path: &str, tags: &str) -> Answer {
+        Answer::to(self.request(Method::GET, path).header("If-None-Match", tags)).await
+    }
+
+    /// The checks and the reports that the account has used today.
+    pub(crate) async fn usage(&self) -> [u64; 2] {
+        let key = self.get("/verify-key").await.data();
+        ["checksToday", "reportsToday"].map(|counter| key["usage"][counter].as_u64().unwrap())
+    }
+
     pub(crate) async fn score(&self, address: &str) -> u64 {
         self.get(&format!("/check?ip={address}")).await.data()["abuseConfidencePercentage"]
             .as_u64()
@@ -116,6 +146,12 @@ impl Answer {
     #[track_caller]
     pub(crate) fn header(&self, name: &str) -> &str {
         self.headers.get(name).unwrap_or_else(|| panic!("no {name}: {self:?}")).to_str().unwrap()
+    }
+
+    /// The limit and what remains of it, as the rate headers give them.
+    #[track_caller]
+    pub(crate) fn rate(&self) -> [&str; 2] {
+        [self.header("X-RateLimit-Limit"), self.header("X-RateLimit-Remaining")]
     }
 
     /// Asserts a refusal in the envelope whose message holds `words`.
