@@ -2,8 +2,11 @@
 
 mod categories;
 mod check;
+mod client_address;
 mod errors;
+mod quotas;
 mod verify_key;
+mod wire;
 
 use std::time::Duration;
 
