@@ -1,10 +1,15 @@
 //! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
 
+mod bursts;
 mod categories;
 mod check;
 mod client_address;
+mod comments;
 mod errors;
 mod quotas;
+mod recomputation;
+mod report;
+mod score;
 mod verify_key;
 mod wire;
 
