@@ -1,15 +1,20 @@
 //! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
 
+mod accounts;
 mod bursts;
 mod categories;
 mod check;
 mod client_address;
 mod comments;
 mod errors;
+mod nodes;
+mod protection;
 mod quotas;
 mod recomputation;
 mod report;
 mod score;
+mod sources;
+mod tidy;
 mod verify_key;
 mod wire;
 
