@@ -1,6 +1,7 @@
 //! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
 
 mod accounts;
+mod blacklist;
 mod bursts;
 mod categories;
 mod check;
