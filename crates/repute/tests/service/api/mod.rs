@@ -1,13 +1,16 @@
 //! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
 
 mod accounts;
+mod backpressure;
 mod blacklist;
 mod bursts;
 mod categories;
 mod check;
 mod client_address;
+mod clients_in_the_field;
 mod comments;
 mod errors;
+mod limits;
 mod nodes;
 mod protection;
 mod quotas;
