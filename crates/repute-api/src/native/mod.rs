@@ -22,7 +22,7 @@ mod verify_key;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{any, get};
 use axum::{Extension, Router, middleware};
 use bytes::Bytes;
 use utoipa::OpenApi;
@@ -61,6 +61,7 @@ fn endpoints() -> OpenApiRouter<Api> {
 }
 
 pub(crate) fn routes(api: &Api) -> Router<Api> {
+    let gate = middleware::from_fn_with_state(api.clone(), gate::gate);
     let (endpoints, document) = endpoints().split_for_parts();
     let document = Bytes::from(openapi::complete(document).to_json().unwrap_or_default());
     let endpoints = endpoints
@@ -68,8 +69,10 @@ pub(crate) fn routes(api: &Api) -> Router<Api> {
         .merge(relay::routes())
         .method_not_allowed_fallback(async || Failure::MethodNotAllowed)
         .fallback(async || Failure::NotFound)
-        .layer(middleware::from_fn_with_state(api.clone(), gate::gate));
-    Router::new().nest(BASE, endpoints)
+        .layer(gate.clone());
+    // Nesting leaves out the base with a final slash.
+    let base = any(async || Failure::NotFound).layer(gate);
+    Router::new().nest(BASE, endpoints).route(&format!("{BASE}/"), base)
 }
 
 /// The answer for a path outside every dialect.
