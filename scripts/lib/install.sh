@@ -60,7 +60,7 @@ need_rust() {
 need_python_tools() {
     cmp --silent scripts/requirements.txt "$VENV/requirements.txt" && return
     python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv
-    say "installing the Python linters in $VENV"
+    say "installing the Python tools in $VENV"
     python3 -m venv --clear "$VENV"
     "$VENV/bin/pip" install --quiet --requirement scripts/requirements.txt
     cp scripts/requirements.txt "$VENV/"

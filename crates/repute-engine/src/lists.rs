@@ -42,8 +42,12 @@ impl Blacklist {
         self.selection.entries_digest
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = Entry> + Send + use<> {
+        Arc::clone(&self.selection).entries(&self.ranking)
+    }
+
     pub fn download(self) -> Download {
-        Download { entries: Box::new(self.selection.entries(&self.ranking)), _slot: self.slot }
+        Download { entries: Box::new(self.entries()), _slot: self.slot }
     }
 }
 

@@ -6,9 +6,9 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     /// The database is down, full or too busy. The same call may work later.
-    #[error("the database is unavailable: {0}")]
+    #[error("the database is unavailable: {}", cause(.0))]
     Unavailable(sqlx::Error),
-    #[error("the database refused a statement: {0}")]
+    #[error("the database refused: {}", cause(.0))]
     Refused(sqlx::Error),
     #[error("the database holds an unreadable value in the column {column}")]
     Unreadable { column: &'static str },
@@ -30,6 +30,11 @@ impl From<sqlx::Error> for StoreError {
         };
         if passing { Self::Unavailable(error) } else { Self::Refused(error) }
     }
+}
+
+/// The database's own words, without the driver's framing.
+fn cause(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().into())
 }
 
 fn is_passing(error: &dyn DatabaseError) -> bool {

@@ -1,12 +1,14 @@
 //! A request's body, read within limits of size and time.
 
 use std::convert::Infallible;
+use std::sync::LazyLock;
 
 use axum::body::HttpBody;
 use axum::extract::Request;
 use axum::http::header::CONTENT_TYPE;
 use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
+use regex::{Captures, Regex};
 use repute_core::Period;
 
 use super::BadInput;
@@ -62,7 +64,7 @@ impl Payload {
             .trim_ascii_start();
         // A client that cuts a log line can cut a character, which must not cost the report.
         matches!(bytes.first(), Some(b'{' | b'['))
-            .then(|| String::from_utf8_lossy(bytes).into_owned())
+            .then(|| mend_surrogates(&String::from_utf8_lossy(bytes)))
     }
 
     /// The one file in a multipart form, whatever its name. Any other body is itself the upload.
@@ -95,5 +97,32 @@ impl Payload {
             parts.push(Part { name, is_file, bytes: field.bytes().await.map_err(BadInput::body)? });
         }
         Ok(Some(parts))
+    }
+}
+
+/// Replaces each escape for half a character, as JavaScript leaves behind when it cuts a string.
+fn mend_surrogates(json: &str) -> String {
+    static ESCAPES: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})")
+            .ok()
+    });
+    let mend = |escape: &Captures<'_>| match escape.get(1) {
+        Some(_) => "\u{fffd}".to_owned(),
+        None => escape.get_match().as_str().to_owned(),
+    };
+    ESCAPES.as_ref().map_or(json.into(), |escapes| escapes.replace_all(json, mend)).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_half_characters_are_replaced() {
+        let json = mend_surrogates(r#""\ud83d\ude00 \\ud83d \ude00 caf\uD83D""#);
+        assert_eq!(
+            serde_json::from_str::<String>(&json).unwrap(),
+            "😀 \\ud83d \u{fffd} caf\u{fffd}"
+        );
     }
 }

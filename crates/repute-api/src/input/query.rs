@@ -86,10 +86,10 @@ impl Query {
     /// A switch. Naming it without a value turns it on.
     pub(crate) fn flag(&self, parameter: &'static str) -> Result<bool, BadInput> {
         let Some(text) = self.text(parameter)? else { return Ok(false) };
-        let among = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(&text));
-        if among(["true", "1", "yes", ""]) {
+        let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(&text));
+        if among(&["true", "1", "yes", "on", ""]) {
             Ok(true)
-        } else if among(["false", "0", "no", "off"]) {
+        } else if among(&["false", "0", "no", "off"]) {
             Ok(false)
         } else {
             Err(BadInput::invalid(

@@ -92,7 +92,11 @@ impl CountryInfo {
     fn of(country: Country) -> Option<Self> {
         let country: my_country::Country = country.code().parse().ok()?;
         let middle = country.geo();
-        Some(Self { name: country.iso_short_name(), lat: middle.latitude?, lng: middle.longitude? })
+        Some(Self {
+            name: country.translation().en?,
+            lat: middle.latitude?,
+            lng: middle.longitude?,
+        })
     }
 }
 

@@ -56,7 +56,7 @@ CREATE TABLE usage (
     used    INTEGER NOT NULL,
     PRIMARY KEY (day, counter, subject)
 ) STRICT, WITHOUT ROWID;
--- Finds the counters to forget among those of accounts, which stay for ever.
+-- Finds the counters to forget among those of accounts, which stay much longer.
 CREATE INDEX usage_of_callers ON usage (day) WHERE counter NOT IN ('checks', 'reports');
 
 CREATE TABLE protected_ranges (

@@ -111,7 +111,8 @@ impl Import {
         ))?;
 
         for note in &list.notes {
-            eprintln!("Note: {note}.");
+            let advice = if note.contains("ambiguous") { ", or give --dates" } else { "" };
+            eprintln!("Note: {note}{advice}.");
         }
         let took_ours = list.entries.iter().any(|(_, claim)| claim.confidence == self.confidence);
         if took_ours && self.confidence < BLOCKING_THRESHOLD {

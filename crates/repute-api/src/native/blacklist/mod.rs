@@ -6,13 +6,14 @@ mod render;
 
 use axum::Extension;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::header::{CACHE_CONTROL, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::{HeaderMap, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
 use repute_core::CategorySet;
 use repute_core::account::Feature;
 use repute_core::score::BLOCKING_THRESHOLD;
-use repute_engine::{Caller, ListQuery};
+use repute_engine::{Caller, Error, ListQuery};
+use tokio::task::spawn_blocking;
 
 use self::render::{Format, JsonList};
 use super::Failure;
@@ -58,6 +59,7 @@ pub(super) async fn blacklist(
     State(api): State<Api>,
     Extension(caller): Extension<Caller>,
     query: Query,
+    version: Version,
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
     caller.member_with(Feature::Blacklist)?;
@@ -84,8 +86,20 @@ pub(super) async fn blacklist(
     if has_already(&headers, &digest) {
         return Ok((StatusCode::NOT_MODIFIED, about).into_response());
     }
+
+    // HTTP/1.0, which nginx speaks to upstreams by default, has no chunks. Without a length, a
+    // download that breaks off would pass for a shorter list.
+    let (list, length) = if version == Version::HTTP_10 {
+        let measure = move || {
+            let length = format.length(&list, wanted.minimum_score);
+            (list, Some([(CONTENT_LENGTH, length)]))
+        };
+        spawn_blocking(measure).await.map_err(Error::from)?
+    } else {
+        (list, None)
+    };
     let body = format.stream(list, wanted.minimum_score, api.settings.download_timeout);
-    Ok((about, [(CONTENT_TYPE, format.content_type())], body).into_response())
+    Ok((about, length, [(CONTENT_TYPE, format.content_type())], body).into_response())
 }
 
 fn minimum_score(query: &Query) -> Result<u8, BadInput> {

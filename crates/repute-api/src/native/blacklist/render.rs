@@ -72,20 +72,31 @@ impl Format {
     /// never as a shorter list.
     pub(super) fn stream(self, list: Blacklist, minimum_score: u8, timeout: Period) -> Body {
         let deadline = Instant::now() + timeout.into();
-        let head = self.head(&list, minimum_score);
-        let mut entries = list.download().enumerate().peekable();
-        let pieces = std::iter::from_fn(move || {
-            entries.peek()?;
-            Some(if Instant::now() < deadline {
-                self.piece(&mut entries)
-            } else {
-                Err(io::ErrorKind::TimedOut.into())
-            })
-        });
-        let tail = Ok(if self == Self::Json { b"]}".to_vec() } else { Vec::new() });
-        Body::from_stream(futures_util::stream::iter(
-            [head].into_iter().chain(pieces).chain([tail]),
-        ))
+        let pieces = self.pieces(self.head(&list, minimum_score), list.download());
+        let in_time = move |piece| {
+            if Instant::now() < deadline { piece } else { Err(io::ErrorKind::TimedOut.into()) }
+        };
+        Body::from_stream(futures_util::stream::iter(pieces.map(in_time)))
+    }
+
+    /// The size of the body, found by writing it to nowhere.
+    pub(super) fn length(self, list: &Blacklist, minimum_score: u8) -> usize {
+        self.pieces(self.head(list, minimum_score), list.entries())
+            .flatten()
+            .map(|piece| piece.len())
+            .sum()
+    }
+
+    fn pieces(
+        self,
+        head: io::Result<Vec<u8>>,
+        entries: impl Iterator<Item = Entry>,
+    ) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+        let mut entries = entries.enumerate().peekable();
+        let middle =
+            std::iter::from_fn(move || entries.peek().is_some().then(|| self.piece(&mut entries)));
+        let tail = (self == Self::Json).then(|| Ok(b"]}".to_vec()));
+        std::iter::once(head).chain(middle).chain(tail)
     }
 
     fn head(self, list: &Blacklist, minimum_score: u8) -> io::Result<Vec<u8>> {

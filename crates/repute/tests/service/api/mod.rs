@@ -1,14 +1,11 @@
 //! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
 
 mod access;
-mod bulk_check;
-mod bulk_report;
-mod reference;
-mod reports;
-mod search;
 mod accounts;
 mod backpressure;
 mod blacklist;
+mod bulk_check;
+mod bulk_report;
 mod bursts;
 mod categories;
 mod check;
@@ -21,8 +18,11 @@ mod nodes;
 mod protection;
 mod quotas;
 mod recomputation;
+mod reference;
 mod report;
+mod reports;
 mod score;
+mod search;
 mod sources;
 mod tidy;
 mod verify_key;

@@ -9,7 +9,7 @@ use repute_core::account::Role;
 use repute_core::category::THEMES;
 use repute_core::report::Report;
 use repute_core::testing::seeded;
-use repute_core::{Category, Period, ReportId, Timestamp};
+use repute_core::{Category, Period, Timestamp};
 use serde_json::{Value, json};
 
 use crate::harness::{App, Client};
@@ -105,7 +105,7 @@ async fn play(app: &App, steps: Vec<Step>) -> Vec<Report> {
         }
     }
     app.settle().await;
-    let mut reports = store.read().await.unwrap().reports_after(ReportId(0), 1_000).await.unwrap();
+    let mut reports = app.stored_reports().await;
     reports.retain(|report| !report.echo);
     reports
 }

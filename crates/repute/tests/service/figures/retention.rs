@@ -1,21 +1,8 @@
+use repute_core::Period;
 use repute_core::account::Role;
-use repute_core::{Period, ReportId};
 use serde_json::{Value, json};
 
 use crate::harness::{App, Client};
-
-async fn stored_reports(app: &App) -> usize {
-    app.database
-        .open()
-        .await
-        .read()
-        .await
-        .unwrap()
-        .reports_after(ReportId(0), 10_000)
-        .await
-        .unwrap()
-        .len()
-}
 
 async fn totals(member: &Client) -> Value {
     let mut public = member.get("/stats-public").await.data();
@@ -45,11 +32,11 @@ async fn old_reports_go_and_their_totals_stay() {
 
     app.clock.advance(Period::days(10));
     app.settle().await;
-    assert_eq!(stored_reports(&app).await, 452, "a day is kept until all of it is too old");
+    assert_eq!(app.stored_reports().await.len(), 452, "a day is kept until all of it is too old");
 
     app.clock.advance(Period::DAY);
     app.settle().await;
-    assert_eq!(stored_reports(&app).await, 2);
+    assert_eq!(app.stored_reports().await.len(), 2);
     assert_eq!(totals(&late).await, before);
     assert_eq!(late.get("/statistics").await.data()["total_ips"], 2);
 
@@ -97,7 +84,11 @@ async fn old_counters_and_revoked_keys_go_too() {
     let left = async || {
         let counters =
             app.database.open().await.read().await.unwrap().usage_on(day, 10).await.unwrap();
-        (counters.len(), app.admin().keys(None).await.unwrap().len(), stored_reports(&app).await)
+        (
+            counters.len(),
+            app.admin().keys(None).await.unwrap().len(),
+            app.stored_reports().await.len(),
+        )
     };
 
     app.clock.advance(Period::days(365));

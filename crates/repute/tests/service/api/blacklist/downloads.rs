@@ -80,3 +80,17 @@ async fn a_download_that_runs_out_of_time_is_an_error_and_not_an_empty_list() {
     let request = firewall.request(Method::GET, "/blacklist?format=txt");
     async { request.send().await?.text().await }.await.unwrap_err();
 }
+
+#[tokio::test]
+async fn over_http_1_0_a_list_states_its_length_so_that_a_cut_shows() {
+    let app = App::start().await;
+    app.import("feed", &[("203.0.113.7", 90), ("2001:db8::7", 80)]).await;
+    let member = app.member(Role::Contributor).await;
+    for format in ["json", "txt", "csv"] {
+        let key = member.key.as_ref().unwrap();
+        let request = format!("GET /api/v2/blacklist?format={format}&key={key} HTTP/1.0\r\n\r\n");
+        let answer = wire::answer(wire::send(&app, request).await).await;
+        assert_eq!(answer.text, member.get(&format!("/blacklist?format={format}")).await.text);
+        assert_eq!(answer.header("content-length"), answer.text.len().to_string());
+    }
+}

@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# A throwaway Repute on loopback, for tools that test it from outside.
+
+repute() { target/debug/repute "$@" --database "$REPUTE_FOLDER/repute.db"; }
+
+# start_repute [ARGUMENT...]: sets REPUTE_URL, an Enterprise REPUTE_KEY and REPUTE_FOLDER.
+start_repute() {
+    need_rust
+    need curl curl
+    # The same features as in the test suites, so that nothing is compiled twice.
+    cargo build --workspace --all-targets --locked
+
+    REPUTE_FOLDER=$(mktemp --directory)
+    on_exit rm -rf "$REPUTE_FOLDER"
+    local port
+    port=$(free_port)
+    REPUTE_URL=http://127.0.0.1:$port
+    repute account add tester@example.org --role enterprise &>/dev/null
+    # shellcheck disable=SC2034 # for the caller
+    REPUTE_KEY=$(repute key create tester@example.org)
+
+    target/debug/repute serve --database "$REPUTE_FOLDER/repute.db" --listen "127.0.0.1:$port" \
+        --set log.level=error "$@" >/dev/null &
+    repute_pid=$!
+    on_exit stop_repute
+    curl --silent --fail --retry 60 --retry-all-errors --retry-delay 1 --output /dev/null \
+        "$REPUTE_URL/readyz" || die "Repute did not start"
+}
+
+stop_repute() {
+    [[ -n ${repute_pid:-} ]] || return 0
+    local pid=$repute_pid
+    repute_pid=
+    kill "$pid"
+    wait "$pid"
+}
