@@ -94,3 +94,21 @@ async fn without_settings_the_database_is_a_file_in_the_working_folder() {
     assert!(program.path("repute.db").exists());
     assert_eq!(list().stderr, "");
 }
+
+#[test]
+fn the_manual_gives_every_setting_with_its_default() {
+    let manual = include_str!("../../../../../docs/settings.md");
+    let rows = manual.lines().filter_map(|line| line.strip_prefix("| `"));
+    let mut documented = Vec::from_iter(
+        rows.map(|row| Vec::from_iter(row.split('`').step_by(2).take(2)).join(" = ")),
+    );
+    let mut defaults = Vec::from_iter(
+        repute::settings::Settings::default()
+            .flattened()
+            .iter()
+            .map(|(key, value)| format!("{key} = {value}")),
+    );
+    documented.sort();
+    defaults.sort();
+    assert_eq!(documented, defaults);
+}
