@@ -36,7 +36,7 @@ async fn mirror(name: &'static str, packed: Vec<u8>) -> String {
 }
 
 async fn update(url: &str, folder: &Path) -> Result<Downloaded, DownloadError> {
-    download(&HttpClient::new()?, url, Edition::Country, folder, time(NOW), &mut |_, _| ()).await
+    download(&HttpClient::default(), url, Edition::Country, folder, time(NOW), &mut |_, _| ()).await
 }
 
 #[tokio::test]
@@ -44,7 +44,7 @@ async fn this_months_release_lands_under_a_fixed_name() {
     let packed = gzip(&asn_file());
     let url = mirror("dbip-asn-lite-2026-01.mmdb.gz", packed.clone()).await + "/";
     let root = tempfile::tempdir().unwrap();
-    let (client, folder) = (HttpClient::new().unwrap(), root.path().join("geo"));
+    let (client, folder) = (HttpClient::default(), root.path().join("geo"));
 
     let mut last_progress = (0, None);
     let mut progress = |received, total| last_progress = (received, total);

@@ -3,7 +3,7 @@ use repute_net::http::{HttpClient, HttpError};
 use crate::server::{ok, raw, serve};
 
 async fn fetch(url: &str, most_bytes: u64) -> Result<String, HttpError> {
-    let body = HttpClient::new()?.get(url).await?.read(most_bytes, &mut |_, _| ()).await?;
+    let body = HttpClient::default().get(url).await?.read(most_bytes, &mut |_, _| ()).await?;
     Ok(String::from_utf8(body).unwrap())
 }
 
@@ -22,7 +22,7 @@ async fn five_redirects_are_followed_and_no_more() {
     })
     .await;
     assert_eq!(fetch(&format!("{url}/5"), 4).await.unwrap(), "here");
-    assert!(matches!(fetch(&format!("{url}/6"), 4).await, Err(HttpError::TooManyRedirects(_))));
+    assert!(matches!(fetch(&format!("{url}/6"), 4).await, Err(HttpError::TooManyRedirects { .. })));
 }
 
 #[tokio::test]

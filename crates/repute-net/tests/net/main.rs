@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod dns;
 mod download;
 mod fixtures;
 mod http;

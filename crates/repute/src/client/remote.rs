@@ -56,11 +56,7 @@ pub(super) struct Meta {
 
 impl<'s> Remote<'s> {
     pub(super) fn new(service: &'s Service) -> anyhow::Result<Self> {
-        let client = repute_net::http::client_builder();
-        // Plain HTTP has to work on a machine without certificate authorities.
-        let client =
-            if service.url.scheme() == "http" { client.tls_certs_only([]) } else { client };
-        Ok(Self { service, http: client.build()? })
+        Ok(Self { service, http: repute_net::http::client_builder().build()? })
     }
 
     pub(super) fn has_key(&self) -> bool {

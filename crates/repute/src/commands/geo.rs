@@ -20,7 +20,7 @@ impl Command {
     pub(crate) async fn run(self, settings: &Settings) -> Result<()> {
         let Self::Update = self;
         let (client, folder, now) =
-            (HttpClient::new()?, settings.geo_folder(), Clock::system().now());
+            (HttpClient::default(), settings.geo_folder(), Clock::system().now());
         for edition in Edition::ALL {
             let bar = output::progress(
                 format!("Downloading {edition} data"),

@@ -18,7 +18,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn new(server: SocketAddr) -> Self {
-        let http = repute_net::http::client_builder().tls_certs_only([]);
+        let http = repute_net::http::client_builder();
         Self { http: http.build().unwrap(), server, key: None, email: None, forwarded_for: None }
     }
 

@@ -1,7 +1,5 @@
 //! Geo databases for this workspace's tests, which therefore need no data files.
 
-#![expect(clippy::unwrap_used, reason = "a fixture that cannot be written should fail its test")]
-
 use std::net::IpAddr;
 use std::path::Path;
 

@@ -1,0 +1,75 @@
+//! One question on the wire: over UDP, and over TCP if the answer does not fit.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use hickory_proto::op::{Edns, Header, Message, MessageType, Query};
+use hickory_proto::serialize::binary::BinDecodable;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpStream, UdpSocket};
+
+use super::{DnsError, Question};
+
+/// The largest datagram that crosses the internet unfragmented.
+const UDP_PAYLOAD: u16 = 1_232;
+
+/// Waits for as long as the caller lets it.
+pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<Message, DnsError> {
+    let query = query(question);
+    let bytes = query.to_vec().map_err(|_| DnsError::Garbled)?;
+
+    let any: IpAddr =
+        if server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+    let socket = UdpSocket::bind((any, 0)).await?;
+    socket.connect(server).await?;
+    socket.send(&bytes).await?;
+
+    let mut buffer = vec![0; 4_096];
+    loop {
+        let length = socket.recv(&mut buffer).await?;
+        let datagram = buffer.get(..length).unwrap_or_default();
+        // A truncated answer may end in the middle of a record, so only its header is read.
+        match Header::from_bytes(datagram).map(|header| header.metadata) {
+            Ok(header) if header.id != query.metadata.id => {}
+            Ok(header) if header.truncation => {
+                return read(&query, &over_tcp(server, &bytes).await?);
+            }
+            Ok(_) => return read(&query, datagram),
+            Err(_) => {}
+        }
+    }
+}
+
+fn query(question: &Question) -> Message {
+    let mut edns = Edns::new();
+    edns.set_max_payload(UDP_PAYLOAD).set_dnssec_ok(question.for_validation);
+    let mut query = Message::query();
+    query.add_query(Query::query(question.name.clone(), question.kind)).set_edns(edns);
+    query.metadata.recursion_desired = true;
+    // In a question, this asks the resolver to say whether it validated the answer.
+    query.metadata.authentic_data = true;
+    query.metadata.checking_disabled = question.for_validation;
+    query
+}
+
+async fn over_tcp(server: SocketAddr, query: &[u8]) -> Result<Vec<u8>, DnsError> {
+    let mut stream = TcpStream::connect(server).await?;
+    let length = u16::try_from(query.len()).map_err(|_| DnsError::Garbled)?;
+    stream.write_all(&[&length.to_be_bytes(), query].concat()).await?;
+    let mut answer = vec![0; stream.read_u16().await?.into()];
+    stream.read_exact(&mut answer).await?;
+    Ok(answer)
+}
+
+fn read(query: &Message, bytes: &[u8]) -> Result<Message, DnsError> {
+    let answer = Message::from_vec(bytes).map_err(|_| DnsError::Garbled)?;
+    // A refusal need not repeat the question.
+    let is_ours = answer.queries == query.queries
+        || answer.queries.is_empty()
+            && !super::answer::is_conclusive(answer.metadata.response_code);
+    let header = answer.metadata;
+    if is_ours && header.id == query.metadata.id && header.message_type == MessageType::Response {
+        Ok(answer)
+    } else {
+        Err(DnsError::Garbled)
+    }
+}

@@ -1,0 +1,80 @@
+use std::error::Error;
+use std::{fmt, io};
+
+use reqwest::{StatusCode, Url};
+
+use super::Refusal;
+use crate::dns::DnsError;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum HttpError {
+    #[error("the URL is not valid; it must be complete and start with http:// or https://")]
+    InvalidUrl,
+    #[error("{url} is refused: {refusal}")]
+    Refused { url: SafeUrl, refusal: Refusal },
+    /// The look-up worked, and found nothing.
+    #[error("{0} has no address")]
+    NoAddress(String),
+    #[error("cannot look up {host}: {cause}")]
+    Dns { host: String, cause: DnsError },
+    /// The host answered, and its certificate or its TLS is at fault.
+    #[error("{url} has no valid TLS: {cause}")]
+    Tls { url: SafeUrl, cause: String },
+    #[error("cannot fetch {url}: {cause}")]
+    Transport { url: SafeUrl, cause: String },
+    #[error("{url} answered {status}")]
+    Status { url: SafeUrl, status: StatusCode },
+    #[error("{0} redirects without a valid http or https target")]
+    InvalidRedirect(SafeUrl),
+    #[error("{0} redirects from https to http")]
+    Downgrade(SafeUrl),
+    #[error("{url} redirects again, after the most of {most} redirects")]
+    TooManyRedirects { url: SafeUrl, most: usize },
+    #[error("{url} is larger than {most_bytes} bytes")]
+    TooLarge { url: SafeUrl, most_bytes: u64 },
+}
+
+impl HttpError {
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::Status { status: StatusCode::NOT_FOUND, .. })
+    }
+
+    pub(super) fn transport(url: &Url, error: reqwest::Error) -> Self {
+        let url = SafeUrl::new(url);
+        if innermost(&error).is::<rustls::Error>() {
+            Self::Tls { url, cause: root_cause(error) }
+        } else {
+            Self::Transport { url, cause: root_cause(error) }
+        }
+    }
+}
+
+/// A URL fit for a log: without its credentials or its query, where tokens go.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SafeUrl(String);
+
+impl SafeUrl {
+    pub fn new(url: &Url) -> Self {
+        Self(format!("{}{}", url.origin().ascii_serialization(), url.path()))
+    }
+}
+
+impl fmt::Display for SafeUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The outer errors only say that a request failed. The innermost says why.
+pub fn root_cause(error: reqwest::Error) -> String {
+    innermost(&error.without_url()).to_string()
+}
+
+fn innermost<'e>(error: &'e (dyn Error + 'static)) -> &'e (dyn Error + 'static) {
+    // An I/O error's source skips the error that it wraps.
+    let wrapped = error
+        .downcast_ref()
+        .and_then(io::Error::get_ref)
+        .map(|inner| inner as &(dyn Error + 'static));
+    wrapped.or_else(|| error.source()).map_or(error, innermost)
+}

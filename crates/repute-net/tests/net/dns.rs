@@ -1,0 +1,88 @@
+use std::time::Duration;
+
+use hickory_proto::op::ResponseCode;
+use hickory_proto::rr::RecordType::{A, AAAA, CNAME, TXT};
+use hickory_proto::rr::{Name, RecordType};
+use repute_core::testing::address;
+use repute_net::dns::{DnsError, Question, Resolver};
+use repute_net::testing::{DnsServer, Zone};
+
+fn name(text: &str) -> Name {
+    Name::from_ascii(text).unwrap()
+}
+
+fn question(text: &str, kind: RecordType) -> Question {
+    Question::new(name(text), kind)
+}
+
+#[tokio::test]
+async fn an_answer_too_large_for_udp_comes_over_tcp() {
+    let long = "x".repeat(3_000);
+    let server = Zone::default().with_text("a.example", &long).serve().await;
+    assert!(
+        server.resolver().look_up(&question("a.example", TXT)).await.unwrap().texts().eq([long])
+    );
+}
+
+#[tokio::test]
+async fn aliases_are_followed_and_absence_is_an_answer() {
+    let server = Zone::default()
+        .with("www.example", CNAME, "host.example.")
+        .with("host.example", A, "192.0.2.1")
+        .serve()
+        .await;
+    let ask = async |text, kind| server.resolver().look_up(&question(text, kind)).await.unwrap();
+
+    assert!(ask("WWW.example", A).await.addresses().eq([address("192.0.2.1")]));
+    assert_eq!(ask("www.example", CNAME).await.records().count(), 1);
+    let (no_record, no_name) = (ask("www.example", TXT).await, ask("none.example", TXT).await);
+    assert_eq!(
+        (no_record.records().count(), no_record.name_exists(), no_name.name_exists()),
+        (0, true, false)
+    );
+}
+
+#[tokio::test]
+async fn failure_and_silence_are_errors() {
+    let server =
+        Zone::default().failing("broken.example", None).silent("slow.example").serve().await;
+    let failed = server.resolver().look_up(&question("broken.example", A)).await;
+    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::ServFail));
+    let hasty = Resolver::new([server.address], Duration::from_millis(50));
+    assert_eq!(hasty.ask(&question("slow.example", A)).await.unwrap_err(), DnsError::Timeout);
+}
+
+#[tokio::test]
+async fn a_silent_address_gives_way_to_the_next() {
+    let (silent, working) = (
+        DnsServer::start(|_, _| None).await,
+        Zone::default().with("a.example", A, "192.0.2.1").serve().await,
+    );
+    let resolver = Resolver::new([silent.address, working.address], Duration::from_secs(9));
+    assert_eq!(resolver.look_up(&question("a.example", A)).await.unwrap().addresses().count(), 1);
+}
+
+#[tokio::test]
+async fn an_answer_to_another_question_is_not_believed() {
+    let server = DnsServer::start(|_, mut response| {
+        response.queries[0].name = name("other.example.");
+        Some(response)
+    })
+    .await;
+    let resolver = Resolver::new([server.address], Duration::from_secs(1));
+    assert!(resolver.ask(&question("a.example", A)).await.is_err());
+}
+
+#[tokio::test]
+async fn a_failing_family_hides_nothing_and_is_never_taken_for_no_address() {
+    let zone = Zone::default()
+        .with("a.example", A, "192.0.2.1")
+        .failing("a.example", Some(AAAA))
+        .failing("b.example", Some(AAAA));
+    let server = zone.serve().await;
+    assert_eq!(
+        server.resolver().addresses(&name("a.example")).await,
+        Ok(vec![address("192.0.2.1")])
+    );
+    assert!(server.resolver().addresses(&name("b.example")).await.is_err());
+}
