@@ -1,0 +1,55 @@
+//! What all requests share: the settings, the clients and the operator's data.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+use repute_net::dns::Resolver;
+use repute_net::http::HttpClient;
+use tokio::time::{Instant, timeout_at};
+
+use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
+
+pub struct Toolbox {
+    pub settings: Settings,
+    pub(crate) resolver: Resolver,
+    pub(crate) http: HttpClient,
+}
+
+impl Toolbox {
+    /// Reads the operator's data files, and contacts nobody.
+    pub fn new(settings: Settings) -> Result<Arc<Self>, SetupError> {
+        let timeout = settings.dns_timeout.into();
+        let resolver = match settings.resolver.as_slice() {
+            [] => Resolver::system(timeout),
+            servers => Resolver::new(servers.iter().map(|server| server.0), timeout),
+        };
+        Ok(Arc::new(Self { http: HttpClient::new(resolver.clone()), resolver, settings }))
+    }
+
+    /// Runs one diagnostic within the limits on a request.
+    pub async fn run<T: Tool>(
+        self: &Arc<Self>,
+        tool: &T,
+        surroundings: Surroundings,
+    ) -> Result<T::Report, ToolError> {
+        let probe = Probe::new(Arc::clone(self), surroundings);
+        // Each look-up ends at the deadline by itself, so that a report can show what it has.
+        let latest: Instant = probe.deadline + std::time::Duration::from_secs(1);
+        timeout_at(latest, tool.run(&probe)).await.map_err(|_| probe.out_of_time())?
+    }
+}
+
+/// Reads the operator's file if the setting names one, and otherwise the built-in data.
+pub(crate) fn load<T, E: Display>(
+    file: &Path,
+    built_in: &str,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T, SetupError> {
+    let unusable = |cause: String| SetupError { file: file.into(), cause };
+    if file.as_os_str().is_empty() {
+        return parse(built_in).map_err(|cause| unusable(cause.to_string()));
+    }
+    let bytes = std::fs::read(file).map_err(|cause| unusable(cause.to_string()))?;
+    parse(&repute_formats::decode(&bytes)).map_err(|cause| unusable(cause.to_string()))
+}
