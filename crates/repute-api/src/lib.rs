@@ -11,10 +11,14 @@ mod settings;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::extract::{Request, State};
+use axum::response::Response;
 use repute_engine::Engine;
+use tower::ServiceExt;
 
-pub use origin::{Origin, RequestId};
-pub use settings::Settings;
+use self::native::Native;
+pub use self::origin::{Origin, RequestId};
+pub use self::settings::Settings;
 
 /// What every handler shares.
 struct Context {
@@ -24,13 +28,36 @@ struct Context {
 
 type Api = Arc<Context>;
 
-/// Every route. Each request must carry its [`Origin`] as an extension.
-pub fn router(engine: Arc<Engine>, settings: Settings) -> Router {
-    let api = Arc::new(Context { engine, settings });
-    Router::new()
-        .merge(health::routes())
-        .merge(native::routes(&api))
-        .merge(reference::routes())
-        .fallback(native::not_found)
-        .with_state(api)
+/// Every route, sorted into its dialect by the start of its path.
+pub struct Routes {
+    native: Native,
+    others: Router,
+}
+
+impl Routes {
+    pub fn new(engine: Arc<Engine>, settings: Settings) -> Self {
+        let api = Arc::new(Context { engine, settings });
+        let others = health::routes().merge(reference::routes()).fallback(not_found);
+        Self { native: Native::new(&api), others: others.with_state(api) }
+    }
+
+    pub async fn answer(&self, origin: Origin, mut request: Request) -> Response {
+        if Native::endpoint(request.uri()).is_some() {
+            return self.native.answer(origin, request).await;
+        }
+        request.extensions_mut().insert(origin);
+        route(&self.others, request).await
+    }
+}
+
+async fn route(router: &Router, request: Request) -> Response {
+    let Ok(response) = router.clone().oneshot(request).await;
+    response
+}
+
+async fn not_found(
+    State(api): State<Api>,
+    axum::Extension(origin): axum::Extension<Origin>,
+) -> Response {
+    native::Failure::NotFound.render(origin.request_id, api.engine.now())
 }

@@ -66,7 +66,13 @@ impl<T: Serialize> IntoResponse for Reply<T> {
 pub(super) fn json(status: StatusCode, body: &impl Serialize) -> Response {
     let mut bytes = Vec::with_capacity(1_024);
     match serde_json::to_writer(&mut bytes, body) {
-        Ok(()) => (status, [(CONTENT_TYPE, JSON)], axum::body::Body::from(bytes)).into_response(),
+        Ok(()) => {
+            let mut response = (status, axum::body::Body::from(bytes)).into_response();
+            // Room for the rate headers and the request's id.
+            response.headers_mut().reserve(8);
+            response.headers_mut().insert(CONTENT_TYPE, JSON);
+            response
+        }
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
 }

@@ -16,7 +16,7 @@ use crate::input::BadInput;
 const SHORTLY: u32 = 5;
 
 #[derive(Debug, Clone)]
-pub(super) enum Failure {
+pub(crate) enum Failure {
     Refused(Error),
     BadInput(BadInput),
     NotFound,
@@ -111,7 +111,7 @@ impl Failure {
     }
 
     /// Words the failure for the client, and logs a cause that is not the client's to see.
-    pub(super) fn render(&self, request_id: RequestId, now: Timestamp) -> Response {
+    pub(crate) fn render(&self, request_id: RequestId, now: Timestamp) -> Response {
         let (status, code, mut message) = self.describe();
         let mut retry_after = SHORTLY;
         match self {

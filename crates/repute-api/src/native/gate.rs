@@ -1,15 +1,13 @@
 //! What every request of this dialect passes: its key on the way in, and on the way out the
 //! rendering of failures, the rate headers and those for cross-origin reads.
 
-use axum::Extension;
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use repute_core::quota::{Allowance, Limit};
 use repute_engine::{Caller, Meter};
 
-use super::{Failure, cors};
+use super::{Failure, Native, cors};
 use crate::input::Query;
 use crate::{Api, Origin};
 
@@ -18,40 +16,35 @@ const LIMIT: HeaderName = HeaderName::from_static("x-ratelimit-limit");
 const REMAINING: HeaderName = HeaderName::from_static("x-ratelimit-remaining");
 const RESET: HeaderName = HeaderName::from_static("x-ratelimit-reset");
 
-pub(super) async fn gate(
-    State(api): State<Api>,
-    Extension(origin): Extension<Origin>,
-    mut request: Request,
-    next: Next,
-) -> Response {
-    // A client in the field stops reporting if these paths show it another counter.
-    let meter = match request.uri().path() {
-        "/report" | "/bulk-report" => Meter::Reports,
-        _ => Meter::Checks,
-    };
-    let is_public = cors::is_public(request.uri().path());
-    let query = Query(request.uri().clone());
-    let (caller, mut response) = match identify(&api, origin, request.headers(), &query).await {
-        Ok(caller) if is_public && request.method() == Method::OPTIONS => {
-            (caller, cors::preflight())
-        }
-        Ok(caller) => {
-            request.extensions_mut().insert(caller.clone());
-            (caller, next.run(request).await)
-        }
-        Err(failure) => (Caller::anonymous(origin.address), failure.into_response()),
-    };
+impl Native {
+    pub(crate) async fn answer(&self, origin: Origin, request: Request) -> Response {
+        let (api, query) = (&self.api, Query(request.uri().clone()));
+        let endpoint = Self::endpoint(&query.0).unwrap_or_default();
+        let is_public = cors::is_public(endpoint);
+        let (caller, mut response) = match identify(api, origin, request.headers(), &query).await {
+            Ok(caller) if is_public && request.method() == Method::OPTIONS => {
+                (caller, cors::preflight())
+            }
+            Ok(caller) => (caller.clone(), self.dispatch(caller, request).await),
+            Err(failure) => (Caller::anonymous(origin.address), failure.into_response()),
+        };
 
-    if let Some(failure) = response.extensions_mut().remove::<Failure>() {
-        response = failure.render(origin.request_id, api.engine.now());
+        if let Some(failure) = response.extensions_mut().remove::<Failure>() {
+            response = failure.render(origin.request_id, api.engine.now());
+        }
+        if !response.headers().contains_key(LIMIT) {
+            // A client in the field stops reporting if these paths show it another counter.
+            let meter = match endpoint {
+                "/report" | "/bulk-report" => Meter::Reports,
+                _ => Meter::Checks,
+            };
+            write_rate_headers(response.headers_mut(), api.engine.allowance(&caller, meter));
+        }
+        if is_public {
+            cors::allow_any_origin(response.headers_mut());
+        }
+        response
     }
-    if !response.headers().contains_key(LIMIT) {
-        write_rate_headers(response.headers_mut(), api.engine.allowance(&caller, meter));
-    }
-    if is_public {
-        cors::allow_any_origin(response.headers_mut());
-    }
-    response
 }
 
 async fn identify(

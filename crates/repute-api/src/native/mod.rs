@@ -19,19 +19,22 @@ mod statistics;
 mod trends;
 mod verify_key;
 
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::header::CONTENT_TYPE;
-use axum::response::Response;
-use axum::routing::{any, get};
-use axum::{Extension, Router, middleware};
+use axum::http::{Method, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
 use bytes::Bytes;
+use repute_engine::Caller;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use self::envelope::Reply;
-use self::failure::Failure;
-use crate::{Api, Origin};
+pub(crate) use self::failure::Failure;
+use crate::Api;
+use crate::input::Query;
 
 const BASE: &str = "/api/v2";
 
@@ -60,25 +63,35 @@ fn endpoints() -> OpenApiRouter<Api> {
         .merge(blacklist::deprecated::endpoints())
 }
 
-pub(crate) fn routes(api: &Api) -> Router<Api> {
-    let gate = middleware::from_fn_with_state(api.clone(), gate::gate);
-    let (endpoints, document) = endpoints().split_for_parts();
-    let document = Bytes::from(openapi::complete(document).to_json().unwrap_or_default());
-    let endpoints = endpoints
-        .route("/openapi.json", get(async move || ([(CONTENT_TYPE, envelope::JSON)], document)))
-        .merge(relay::routes())
-        .method_not_allowed_fallback(async || Failure::MethodNotAllowed)
-        .fallback(async || Failure::NotFound)
-        .layer(gate.clone());
-    // Nesting leaves out the base with a final slash.
-    let base = any(async || Failure::NotFound).layer(gate);
-    Router::new().nest(BASE, endpoints).route(&format!("{BASE}/"), base)
+pub(crate) struct Native {
+    api: Api,
+    router: Router,
 }
 
-/// The answer for a path outside every dialect.
-pub(crate) async fn not_found(
-    State(api): State<Api>,
-    Extension(origin): Extension<Origin>,
-) -> Response {
-    Failure::NotFound.render(origin.request_id, api.engine.now())
+impl Native {
+    pub(crate) fn new(api: &Api) -> Self {
+        let (endpoints, document) = endpoints().split_for_parts();
+        let document = Bytes::from(openapi::complete(document).to_json().unwrap_or_default());
+        let endpoints = endpoints
+            .route("/openapi.json", get(async move || ([(CONTENT_TYPE, envelope::JSON)], document)))
+            .merge(relay::routes())
+            .method_not_allowed_fallback(async || Failure::MethodNotAllowed);
+        let router = Router::new().nest(BASE, endpoints).fallback(async || Failure::NotFound);
+        Self { api: api.clone(), router: router.with_state(api.clone()) }
+    }
+
+    /// The path after the base, if the request is this dialect's.
+    pub(crate) fn endpoint(uri: &Uri) -> Option<&str> {
+        uri.path().strip_prefix(BASE).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    async fn dispatch(&self, caller: Caller, mut request: Request) -> Response {
+        // Nearly all traffic is checks, and the router would add a fifth to their cost.
+        if request.method() == Method::GET && Self::endpoint(request.uri()) == Some("/check") {
+            let (api, query) = (State(self.api.clone()), Query(request.uri().clone()));
+            return check::check(api, Extension(caller), query).await.into_response();
+        }
+        request.extensions_mut().insert(caller);
+        Box::pin(crate::route(&self.router, request)).await
+    }
 }

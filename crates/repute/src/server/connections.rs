@@ -105,6 +105,8 @@ async fn serve(
             http1::Builder::new()
                 .timer(TokioTimer::new())
                 .header_read_timeout(Duration::from(limits.header_timeout))
+                // Answers are small, and one buffer is cheaper to send than two.
+                .writev(false)
                 .max_header_size(limits.most_header_bytes)
                 // A client that has sent its report and shut its side still gets it stored.
                 .half_close(true)

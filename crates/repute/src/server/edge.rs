@@ -6,14 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use axum::Router;
+use axum::body::Body;
 use axum::http::{HeaderName, HeaderValue, Request};
 use axum::response::Response;
 use hyper::body::Incoming;
-use repute_api::{Origin, RequestId};
+use repute_api::{Origin, RequestId, Routes};
 use repute_core::proxies::client_address;
 use repute_core::{Address, Network};
-use tower::ServiceExt;
 
 use crate::settings::Settings;
 
@@ -21,7 +20,7 @@ const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 pub(super) struct Edge {
-    router: Router,
+    routes: Routes,
     trusted_proxies: Vec<Network>,
     log_requests: bool,
     requests: AtomicU64,
@@ -30,9 +29,9 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    pub(super) fn new(router: Router, settings: &Settings) -> Arc<Self> {
+    pub(super) fn new(routes: Routes, settings: &Settings) -> Arc<Self> {
         Arc::new(Self {
-            router,
+            routes,
             trusted_proxies: settings.trusted_proxies.clone(),
             log_requests: settings.log.requests,
             requests: AtomicU64::new(0),
@@ -43,7 +42,7 @@ impl Edge {
     pub(super) async fn handle(
         &self,
         peer: Address,
-        mut request: Request<Incoming>,
+        request: Request<Incoming>,
     ) -> Result<Response, Infallible> {
         let lines = request.headers().get_all(FORWARDED_FOR).iter();
         let hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b','));
@@ -54,12 +53,12 @@ impl Edge {
         );
         let request_id =
             RequestId(self.scrambler.hash_one(self.requests.fetch_add(1, Ordering::Relaxed)));
-        request.extensions_mut().insert(Origin { address, request_id });
 
         let logged = self
             .log_requests
             .then(|| (request.method().clone(), request.uri().clone(), Instant::now()));
-        let mut response = self.router.clone().oneshot(request).await?;
+        let mut response =
+            self.routes.answer(Origin { address, request_id }, request.map(Body::new)).await;
         if let Some((method, uri, began)) = logged {
             // The path alone: a query may hold a key.
             let (path, status, micros) =

@@ -39,7 +39,7 @@ impl Server {
         let engine = Engine::new(store, geo, clock, settings.engine());
 
         let edge =
-            Edge::new(repute_api::router(Arc::clone(&engine), settings.api.clone()), settings);
+            Edge::new(repute_api::Routes::new(Arc::clone(&engine), settings.api.clone()), settings);
         let closing = CancellationToken::new();
         Ok(Self {
             address: listener.local_addr()?,
