@@ -5,8 +5,10 @@ mod health;
 mod input;
 mod native;
 mod origin;
+mod output;
 mod reference;
 mod settings;
+mod tools;
 
 use std::sync::Arc;
 
@@ -14,11 +16,13 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use repute_engine::Engine;
+use repute_tools::Toolbox;
 use tower::ServiceExt;
 
 use self::native::Native;
 pub use self::origin::{Origin, RequestId};
 pub use self::settings::Settings;
+use self::tools::Tools;
 
 /// What every handler shares.
 struct Context {
@@ -31,19 +35,24 @@ type Api = Arc<Context>;
 /// Every route, sorted into its dialect by the start of its path.
 pub struct Routes {
     native: Native,
+    tools: Tools,
     others: Router,
 }
 
 impl Routes {
-    pub fn new(engine: Arc<Engine>, settings: Settings) -> Self {
+    pub fn new(engine: Arc<Engine>, toolbox: Arc<Toolbox>, settings: Settings) -> Self {
         let api = Arc::new(Context { engine, settings });
-        let others = health::routes().merge(reference::routes()).fallback(not_found);
-        Self { native: Native::new(&api), others: others.with_state(api) }
+        let tools = Tools::new(&api, toolbox);
+        let others = health::routes().merge(reference::routes(native::BASE, &tools.base)).fallback(not_found);
+        Self { native: Native::new(&api), tools, others: others.with_state(api) }
     }
 
     pub async fn answer(&self, origin: Origin, mut request: Request) -> Response {
         if Native::endpoint(request.uri()).is_some() {
             return self.native.answer(origin, request).await;
+        }
+        if let Some(endpoint) = self.tools.endpoint(request.uri()) {
+            return Box::pin(self.tools.answer(origin, &endpoint, request)).await;
         }
         request.extensions_mut().insert(origin);
         route(&self.others, request).await

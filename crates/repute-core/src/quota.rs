@@ -76,6 +76,8 @@ pub enum Counter {
     Reports(AccountId),
     /// The calls of one [`Address::subscriber`] without a key.
     Public(Address),
+    /// Its diagnostics.
+    Tools(Address),
 }
 
 impl Counter {
@@ -116,6 +118,8 @@ pub struct RoleQuota {
 pub struct Quotas {
     /// Calls a day for a caller without a key.
     pub public: Limit,
+    /// Diagnostics a day for one address.
+    pub tools: Limit,
     /// Calls a minute to the service statistics, for each address.
     pub statistics_per_minute: Limit,
     pub free: RoleQuota,
@@ -134,6 +138,7 @@ impl Default for Quotas {
         let unlimited = RoleQuota { checks: Limit::Unlimited, reports: Limit::Unlimited };
         Self {
             public: Limit::Of(100),
+            tools: Limit::Of(30),
             statistics_per_minute: Limit::Of(60),
             free: of(1_000, 50),
             contributor: of(5_000, 200),

@@ -40,11 +40,12 @@ impl Caller {
     }
 }
 
-/// Which of an account's two quotas is meant. A caller without a key has only the public one.
+/// Which quota is meant. Without a key, the public one stands in for checks and reports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Meter {
     Checks,
     Reports,
+    Tools,
 }
 
 /// An answer that was charged for, and where that left the counter.
@@ -55,11 +56,13 @@ pub struct Metered<T> {
 }
 
 impl Engine {
+    pub fn ensure_loaded(&self) -> Result<()> {
+        if self.health() == Health::Loading { Err(Error::Loading) } else { Ok(()) }
+    }
+
     /// A key that is not valid is refused, even where none is needed.
     pub async fn identify(&self, address: Address, key: Option<&str>) -> Result<Caller> {
-        if self.health() == Health::Loading {
-            return Err(Error::Loading);
-        }
+        self.ensure_loaded()?;
         let Some(key) = key else { return Ok(Caller::anonymous(address)) };
 
         let hash = KeyHash::of(key);
@@ -92,9 +95,15 @@ impl Engine {
         }
     }
 
+    pub fn charge_diagnostic(&self, caller: &Caller) -> Result<()> {
+        let (counter, limit) = self.quota(caller, Meter::Tools);
+        self.counters.charge(counter, 1, limit, self.now()).map(drop)
+    }
+
     fn quota(&self, caller: &Caller, meter: Meter) -> (Counter, Limit) {
         let quotas = &self.settings.quotas;
         match (caller.member.as_deref().map(|member| &member.account), meter) {
+            (_, Meter::Tools) => (Counter::Tools(caller.address.subscriber()), quotas.tools),
             (None, _) => (Counter::Public(caller.address.subscriber()), quotas.public),
             (Some(account), Meter::Checks) => {
                 (Counter::Checks(account.id), quotas.of(&account.terms).checks)

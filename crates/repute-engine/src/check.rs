@@ -41,7 +41,8 @@ impl Engine {
         })
     }
 
-    pub(crate) fn look_up(&self, address: Address) -> Check {
+    /// A check that its caller has paid for in some other way.
+    pub fn look_up(&self, address: Address) -> Check {
         let (now, rules, geo) = (self.now(), self.index.rules(), self.geo.current());
         let summary = self.index.summary(address);
         let verdict = rules.verdict(address, &summary, now);

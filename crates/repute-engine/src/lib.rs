@@ -32,7 +32,7 @@ pub use engine::{Engine, Health};
 pub use error::{Error, Result};
 pub use history::{ReportPage, ShownReport};
 pub use lists::{Blacklist, Download, ListCensus};
-pub use ranking::{Census, Entry, ListQuery};
+pub use ranking::{Census, Entry, HeadCount, ListQuery};
 pub use report::Receipt;
 pub use settings::Settings;
 pub use statistics::{AttackMap, Overview, ReportTotals, Trend};

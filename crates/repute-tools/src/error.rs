@@ -34,6 +34,8 @@ pub enum ToolError {
     /// The request has used up its time, queries or fetches.
     #[error("gave up after {0}")]
     Exhausted(String),
+    #[error("internal error: {0}")]
+    Internal(String),
 }
 
 impl ToolError {
@@ -46,6 +48,7 @@ impl ToolError {
             Self::Http(_) => "fetch_failed",
             Self::Upstream(_) => "upstream_failed",
             Self::Exhausted(_) => "check_abandoned",
+            Self::Internal(_) => "internal_error",
         }
     }
 }

@@ -4,6 +4,8 @@
 //! gives a [`Report`] with a verdict, the evidence and what to change. A look-up that failed is
 //! never shown as clean or as missing.
 
+mod cache;
+mod catalogue;
 mod domain;
 mod error;
 mod findings;
@@ -17,6 +19,8 @@ mod tool;
 mod toolbox;
 pub mod tools;
 
+pub use cache::{Cache, NotRun, SharedOutcome};
+pub use catalogue::{BUILT_IN_DATA, DIAGNOSTICS, Diagnostic, Inquiry, Outcome, Shape};
 pub use domain::{Domain, DomainError, Target};
 pub use error::{BadParameter, SetupError, ToolError};
 pub use findings::{Finding, Findings, Level, Status};

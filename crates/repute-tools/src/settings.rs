@@ -33,7 +33,7 @@ pub struct Settings {
     pub asn_zone: String,
 
     /// The part of the API's path that is `tools` by default.
-    pub namespace: String,
+    pub namespace: Namespace,
     /// How long an answer is given again, free of charge.
     pub cache_time: Period,
     pub cache_bytes: usize,
@@ -56,7 +56,7 @@ impl Default for Settings {
             trust_anchor_file: PathBuf::new(),
             rdap_bootstrap_url: "https://data.iana.org/rdap".into(),
             asn_zone: "asn.cymru.com".into(),
-            namespace: "tools".into(),
+            namespace: Namespace("tools".into()),
             cache_time: Period::seconds(90),
             cache_bytes: 16 << 20,
             most_running: 32,
@@ -89,3 +89,24 @@ impl fmt::Display for Nameserver {
 }
 
 repute_core::serde_as_text!(Nameserver);
+
+/// One segment of a path.
+#[derive(Debug, Clone)]
+pub struct Namespace(String);
+
+impl FromStr for Namespace {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_word = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        is_word.then(|| Self(text.into())).ok_or("use only letters, digits, - and _")
+    }
+}
+
+impl fmt::Display for Namespace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+repute_core::serde_as_text!(Namespace);

@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
-use crate::commands::{account, config, geo, import, key, protect, serve, source};
+use crate::commands::{account, config, geo, import, key, protect, serve, source, tool};
 use crate::settings::{Layers, Settings};
 
 /// A self-hosted IP threat-reputation service.
@@ -61,12 +62,23 @@ enum Command {
     Config,
     #[command(flatten)]
     Client(client::Command),
+    /// Run a DNS, mail or web diagnostic on this machine
+    Tool(tool::Tool),
     /// Print a script that completes commands in your shell
     Completions { shell: Shell },
 }
 
 pub async fn run() -> ExitCode {
-    match dispatch(Cli::parse()).await {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // To a monitoring system, the usual 2 for a wrong command line would mean "critical".
+        Err(error) if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|first| first == "tool") => {
+            let _ = error.print();
+            return ExitCode::from(Condition::Unknown as u8);
+        }
+        Err(error) => error.exit(),
+    };
+    match dispatch(cli).await {
         Ok(code) => code,
         // Whoever reads our output, such as `head`, has seen enough.
         Err(error)
@@ -95,6 +107,7 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Geo(command) => command.run(&settings(None)?).await?,
         Command::Config => config::run(&settings(None)?)?,
         Command::Client(command) => return command.run().await,
+        Command::Tool(tool) => return Ok(tool.run(settings(None)).await),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "repute", &mut script);

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::items::check_depth;
 use super::{BadInput, Payload};
 
-pub(crate) struct Fields(Map<String, Value>);
+pub(crate) struct Fields(pub(crate) Map<String, Value>);
 
 impl Fields {
     pub(crate) async fn of(payload: &Payload) -> Result<Self, BadInput> {

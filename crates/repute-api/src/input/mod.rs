@@ -7,6 +7,7 @@ mod query;
 
 use std::fmt::Display;
 
+use axum::http::StatusCode;
 use repute_core::Period;
 use repute_core::report::DraftError;
 
@@ -43,6 +44,14 @@ impl BadInput {
 
     pub(crate) fn body(cause: impl Display) -> Self {
         Self::Body { cause: cause.to_string() }
+    }
+
+    pub(crate) fn status(&self) -> StatusCode {
+        match self {
+            Self::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::TooSlow { .. } => StatusCode::REQUEST_TIMEOUT,
+            _ => StatusCode::BAD_REQUEST,
+        }
     }
 
     /// The message for one row of a bulk call, worded as those for a row of CSV are.

@@ -2,16 +2,13 @@
 
 use std::borrow::Cow;
 
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use repute_core::quota::Allowance;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::gate::write_rate_headers;
-
-pub(super) const JSON: HeaderValue = HeaderValue::from_static("application/json");
+use crate::output::{json, write_rate_headers};
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Envelope<T> {
@@ -60,19 +57,5 @@ impl<T: Serialize> IntoResponse for Reply<T> {
             write_rate_headers(response.headers_mut(), allowance);
         }
         response
-    }
-}
-
-pub(super) fn json(status: StatusCode, body: &impl Serialize) -> Response {
-    let mut bytes = Vec::with_capacity(1_024);
-    match serde_json::to_writer(&mut bytes, body) {
-        Ok(()) => {
-            let mut response = (status, axum::body::Body::from(bytes)).into_response();
-            // Room for the rate headers and the request's id.
-            response.headers_mut().reserve(8);
-            response.headers_mut().insert(CONTENT_TYPE, JSON);
-            response
-        }
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
 }

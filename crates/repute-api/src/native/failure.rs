@@ -8,12 +8,10 @@ use repute_engine::Error;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::envelope::{Meta, json};
+use super::envelope::Meta;
 use crate::RequestId;
 use crate::input::BadInput;
-
-/// The seconds to wait out a passing condition.
-const SHORTLY: u32 = 5;
+use crate::output::{SHORTLY, json};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Failure {
@@ -51,14 +49,14 @@ impl Failure {
         let said = |status, code, message: &str| (status, code, message.to_owned());
         match self {
             Self::BadInput(bad) => {
-                let (status, code) = match bad {
-                    BadInput::Missing { .. } => (Status::BAD_REQUEST, "missing_parameter"),
-                    BadInput::Invalid { .. } => (Status::BAD_REQUEST, "invalid_parameter"),
-                    BadInput::Body { .. } => (Status::BAD_REQUEST, "invalid_body"),
-                    BadInput::TooLarge { .. } => (Status::PAYLOAD_TOO_LARGE, "body_too_large"),
-                    BadInput::TooSlow { .. } => (Status::REQUEST_TIMEOUT, "body_too_slow"),
+                let code = match bad {
+                    BadInput::Missing { .. } => "missing_parameter",
+                    BadInput::Invalid { .. } => "invalid_parameter",
+                    BadInput::Body { .. } => "invalid_body",
+                    BadInput::TooLarge { .. } => "body_too_large",
+                    BadInput::TooSlow { .. } => "body_too_slow",
                 };
-                (status, code, bad.to_string())
+                (bad.status(), code, bad.to_string())
             }
             Self::NotFound => said(Status::NOT_FOUND, "not_found", "There is no such endpoint."),
             Self::MethodNotAllowed => said(

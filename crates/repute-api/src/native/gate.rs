@@ -2,28 +2,25 @@
 //! rendering of failures, the rate headers and those for cross-origin reads.
 
 use axum::extract::Request;
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method};
+use axum::http::{HeaderMap, HeaderName, Method};
 use axum::response::{IntoResponse, Response};
-use repute_core::quota::{Allowance, Limit};
 use repute_engine::{Caller, Meter};
 
-use super::{Failure, Native, cors};
+use super::{Failure, Native};
 use crate::input::Query;
+use crate::output::{RATE_LIMIT, allow_any_origin, preflight, write_rate_headers};
 use crate::{Api, Origin};
 
 const KEY: HeaderName = HeaderName::from_static("x-key");
-const LIMIT: HeaderName = HeaderName::from_static("x-ratelimit-limit");
-const REMAINING: HeaderName = HeaderName::from_static("x-ratelimit-remaining");
-const RESET: HeaderName = HeaderName::from_static("x-ratelimit-reset");
 
 impl Native {
     pub(crate) async fn answer(&self, origin: Origin, request: Request) -> Response {
         let (api, query) = (&self.api, Query(request.uri().clone()));
         let endpoint = Self::endpoint(&query.0).unwrap_or_default();
-        let is_public = cors::is_public(endpoint);
+        let is_public = is_public(endpoint);
         let (caller, mut response) = match identify(api, origin, request.headers(), &query).await {
             Ok(caller) if is_public && request.method() == Method::OPTIONS => {
-                (caller, cors::preflight())
+                (caller, preflight("GET"))
             }
             Ok(caller) => (caller.clone(), self.dispatch(caller, request).await),
             Err(failure) => (Caller::anonymous(origin.address), failure.into_response()),
@@ -32,7 +29,7 @@ impl Native {
         if let Some(failure) = response.extensions_mut().remove::<Failure>() {
             response = failure.render(origin.request_id, api.engine.now());
         }
-        if !response.headers().contains_key(LIMIT) {
+        if !response.headers().contains_key(RATE_LIMIT) {
             // A client in the field stops reporting if these paths show it another counter.
             let meter = match endpoint {
                 "/report" | "/bulk-report" => Meter::Reports,
@@ -41,7 +38,7 @@ impl Native {
             write_rate_headers(response.headers_mut(), api.engine.allowance(&caller, meter));
         }
         if is_public {
-            cors::allow_any_origin(response.headers_mut());
+            allow_any_origin(response.headers_mut());
         }
         response
     }
@@ -60,12 +57,7 @@ async fn identify(
     Ok(api.engine.identify(origin.address, key.as_deref()).await?)
 }
 
-pub(super) fn write_rate_headers(headers: &mut HeaderMap, allowance: Allowance) {
-    let value = |limit| match limit {
-        Limit::Of(count) => HeaderValue::from(count),
-        Limit::Unlimited => HeaderValue::from_static("unlimited"),
-    };
-    headers.insert(LIMIT, value(allowance.limit));
-    headers.insert(REMAINING, value(allowance.remaining()));
-    headers.insert(RESET, allowance.resets_at.unix().into());
+/// Whether the endpoint needs no key, so that any web page may read it.
+fn is_public(endpoint: &str) -> bool {
+    matches!(endpoint, "/check-public" | "/stats-public" | "/search-public" | "/categories" | "/attack-map-data" | "/statistics" | "/openapi.json")
 }

@@ -6,7 +6,6 @@ mod bulk_check;
 mod bulk_report;
 mod categories;
 mod check;
-mod cors;
 mod envelope;
 mod failure;
 mod gate;
@@ -35,8 +34,9 @@ use self::envelope::Reply;
 pub(crate) use self::failure::Failure;
 use crate::Api;
 use crate::input::Query;
+use crate::output::JSON;
 
-const BASE: &str = "/api/v2";
+pub(crate) const BASE: &str = "/api/v2";
 
 /// What a handler returns.
 type Answer<T> = Result<Reply<T>, Failure>;
@@ -73,7 +73,7 @@ impl Native {
         let (endpoints, document) = endpoints().split_for_parts();
         let document = Bytes::from(openapi::complete(document).to_json().unwrap_or_default());
         let endpoints = endpoints
-            .route("/openapi.json", get(async move || ([(CONTENT_TYPE, envelope::JSON)], document)))
+            .route("/openapi.json", get(async move || ([(CONTENT_TYPE, JSON)], document)))
             .merge(relay::routes())
             .method_not_allowed_fallback(async || Failure::MethodNotAllowed);
         let router = Router::new().nest(BASE, endpoints).fallback(async || Failure::NotFound);

@@ -1,9 +1,9 @@
-//! The reference page, where a reader can try calls. All of it is served from the binary.
+//! The reference pages, where a reader can try calls. All of it is served from the binary.
 
 use axum::Router;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::Html;
-use axum::routing::get;
+use axum::routing::{MethodRouter, get};
 use swagger_ui_dist::{ApiDefinition, OpenApiSource};
 
 use crate::Api;
@@ -11,22 +11,18 @@ use crate::Api;
 /// The viewer sets styles inline and draws its icons from data URLs.
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
 
-pub(crate) fn routes() -> Router<Api> {
+pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
     // Only the viewer's two assets are routed. Its own page needs an inline script.
-    let viewer = swagger_ui_dist::generate_routes(ApiDefinition {
-        uri_prefix: "/docs/api",
-        api_definition: OpenApiSource::Uri(""),
-        title: None,
-    });
+    let viewer = swagger_ui_dist::generate_routes(ApiDefinition { uri_prefix: "/docs/api", api_definition: OpenApiSource::Uri(""), title: None });
     Router::new()
-        .route(
-            "/docs/api",
-            get(async || ([(CONTENT_SECURITY_POLICY, POLICY)], Html(include_str!("page.html")))),
-        )
-        .route(
-            "/docs/api/start.js",
-            get(async || ([(CONTENT_TYPE, "text/javascript")], include_str!("start.js"))),
-        )
+        .route("/docs/api", page(native_base))
+        .route("/docs/api/tools", page(tools_base))
+        .route("/docs/api/start.js", get(async || ([(CONTENT_TYPE, "text/javascript")], include_str!("start.js"))))
         .route_service("/docs/api/swagger-ui-bundle.js", viewer.clone())
         .route_service("/docs/api/swagger-ui.css", viewer)
+}
+
+fn page(base: &str) -> MethodRouter<Api> {
+    let page = include_str!("page.html").replace("{base}", base);
+    get(async move || ([(CONTENT_SECURITY_POLICY, POLICY)], Html(page)))
 }

@@ -1,10 +1,11 @@
-//! The worst addresses of each country and each AS, kept ready for searches.
+//! For each country and each AS: how many addresses it has, and the worst of them.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use repute_core::Address;
+use repute_core::score::BLOCKING_THRESHOLD;
 use repute_core::search::Place;
 use repute_net::geo::Databases;
 
@@ -21,15 +22,18 @@ type Rank = (Reverse<u8>, Address);
 pub(super) struct Boards {
     pub(super) geo: Arc<Databases>,
     shown: usize,
-    by_place: HashMap<Place, Arc<Board>>,
+    by_place: HashMap<Place, (HeadCount, Arc<Board>)>,
 }
 
 /// Always the exact start of its place's addresses, worst first.
-#[derive(Clone, Default)]
-struct Board {
-    ranks: Vec<Rank>,
-    /// Whether the place has further addresses, all milder than these.
-    has_more: bool,
+type Board = Vec<Rank>;
+
+/// How many addresses of a place are reported or imported.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct HeadCount {
+    pub known: usize,
+    /// Those that firewalls block by default.
+    pub blocked: usize,
 }
 
 impl Boards {
@@ -44,57 +48,53 @@ impl Boards {
         boards
     }
 
-    /// The boards after `changed` addresses have left and `arrivals` have come, which `shelves`
-    /// already shows.
-    pub(super) fn amend(
-        &self,
-        changed: &[Address],
-        arrivals: impl Iterator<Item = (u8, Address)>,
-        shelves: &[Shelf],
-    ) -> Self {
+    /// The boards after some addresses have left and others come, each with its score. `shelves`
+    /// already shows that.
+    pub(super) fn amend(&self, departures: &[(u8, Address)], arrivals: impl Iterator<Item = (u8, Address)>, shelves: &[Shelf]) -> Self {
         let mut boards = self.clone();
-        changed.iter().for_each(|address| boards.strike(*address));
+        departures.iter().for_each(|(score, address)| boards.strike(*score, *address));
         arrivals.for_each(|(score, address)| boards.enter(score, address));
 
-        let runs_short = |place| {
-            boards
-                .by_place
-                .get(&place)
-                .is_some_and(|board| board.has_more && board.ranks.len() < self.shown)
-        };
-        if changed.iter().flat_map(|address| self.places(*address)).any(runs_short) {
+        let runs_short = |place| boards.by_place.get(&place).is_some_and(|(count, board)| board.len() < self.shown.min(count.known));
+        if departures.iter().flat_map(|(_, address)| self.places(*address)).any(runs_short) {
             return Self::draw_up(shelves, Arc::clone(&self.geo), self.shown);
         }
         boards
     }
 
     pub(super) fn worst_in(&self, place: Place) -> impl Iterator<Item = Address> {
-        let ranks = self.by_place.get(&place).into_iter().flat_map(|board| &board.ranks);
+        let ranks = self.by_place.get(&place).into_iter().flat_map(|(_, board)| board.iter());
         ranks.take(self.shown).map(|(_, address)| *address)
+    }
+
+    pub(super) fn head_count(&self, place: Place) -> HeadCount {
+        self.by_place.get(&place).map(|(count, _)| *count).unwrap_or_default()
     }
 
     fn enter(&mut self, score: u8, address: Address) {
         let (rank, depth) = ((Reverse(score), address), self.shown + SPARE);
         for place in self.places(address) {
-            let board = self.by_place.entry(place).or_default();
-            // Behind the last one shown, a worse address may be waiting that the board does not know.
-            if board.has_more && board.ranks.last().is_none_or(|last| rank > *last) {
-                continue;
+            let (count, board) = self.by_place.entry(place).or_default();
+            // Behind the last on a partial board, a worse address may wait that it does not know.
+            let has_room = board.len() == count.known && board.len() < depth;
+            if has_room || board.last().is_some_and(|last| rank < *last) {
+                let board = Arc::make_mut(board);
+                board.truncate(depth - 1);
+                board.reserve_exact(1);
+                board.insert(board.partition_point(|other| *other < rank), rank);
             }
-            let board = Arc::make_mut(board);
-            board.ranks.reserve_exact(1);
-            board.ranks.insert(board.ranks.partition_point(|other| *other < rank), rank);
-            board.has_more |= board.ranks.len() > depth;
-            board.ranks.truncate(depth);
+            count.known += 1;
+            count.blocked += usize::from(score >= BLOCKING_THRESHOLD);
         }
     }
 
-    fn strike(&mut self, address: Address) {
+    fn strike(&mut self, score: u8, address: Address) {
         for place in self.places(address) {
-            if let Some(board) = self.by_place.get_mut(&place)
-                && let Some(position) = board.ranks.iter().position(|(_, held)| *held == address)
-            {
-                Arc::make_mut(board).ranks.remove(position);
+            let Some((count, board)) = self.by_place.get_mut(&place) else { continue };
+            count.known -= 1;
+            count.blocked -= usize::from(score >= BLOCKING_THRESHOLD);
+            if let Ok(position) = board.binary_search(&(Reverse(score), address)) {
+                Arc::make_mut(board).remove(position);
             }
         }
     }

@@ -96,17 +96,18 @@ impl Ranking {
             }
         }
 
-        let shelves = self
-            .shelves
-            .iter()
-            .zip(&arrivals.0)
-            .map(|(shelf, arrivals)| exchange(shelf, changed, arrivals))
-            .collect_vec();
+        let (mut shelves, mut departures) = (Vec::new(), Vec::new());
+        for ((score, shelf), arrivals) in (0..=100).zip(&self.shelves).zip(&arrivals.0) {
+            let leaving = shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
+            let leaving = leaving.filter_map(|both| Some(*both.both()?.1)).collect_vec();
+            shelves.push(exchange(shelf, &leaving, arrivals));
+            departures.extend(leaving.into_iter().map(|address| (score, address)));
+        }
         let scores = (0..=100)
             .zip(&arrivals.0)
             .flat_map(|(score, rows)| rows.iter().map(move |row| (score, row.address)));
         Self {
-            boards: self.boards.amend(changed, scores, &shelves),
+            boards: self.boards.amend(&departures, scores, &shelves),
             shelves,
             rules: Arc::clone(&self.rules),
             scored_at: self.scored_at,
@@ -116,19 +117,14 @@ impl Ranking {
     }
 }
 
-/// The shelf without the rows of `changed`, and with `arrivals`.
-fn exchange(shelf: &Shelf, changed: &[Address], arrivals: &[Row]) -> Shelf {
-    let staying = || {
-        let both =
-            shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
-        both.filter_map(EitherOrBoth::just_left)
-    };
-    let stay = staying().count();
-    if stay == shelf.rows.len() && arrivals.is_empty() {
+/// The shelf without the rows of `leaving`, and with `arrivals`.
+fn exchange(shelf: &Shelf, leaving: &[Address], arrivals: &[Row]) -> Shelf {
+    if leaving.is_empty() && arrivals.is_empty() {
         return shelf.clone();
     }
-    let mut rows = Vec::with_capacity(stay + arrivals.len());
-    rows.extend(staying().merge_by(arrivals, |a, b| a.address <= b.address));
+    let staying = shelf.rows.iter().merge_join_by(leaving, |row, address| row.address.cmp(address));
+    let mut rows = Vec::with_capacity(shelf.rows.len() - leaving.len() + arrivals.len());
+    rows.extend(staying.filter_map(EitherOrBoth::just_left).merge_by(arrivals, |a, b| a.address <= b.address));
     Shelf::new(Arc::clone(&shelf.ranges), rows)
 }
 

@@ -17,6 +17,7 @@ use repute_core::search::Search;
 use repute_core::{Address, CategorySet, Network, Timestamp};
 
 use self::boards::Boards;
+pub use self::boards::HeadCount;
 pub use self::census::Census;
 pub(crate) use self::ranker::Ranker;
 pub use self::selection::ListQuery;

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use parking_lot::RwLock;
 use repute_core::Timestamp;
+use repute_core::search::Place;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 use tokio::time::Instant;
 
-use super::Ranking;
+use super::{HeadCount, Ranking};
 use crate::index::Rules;
 use crate::{Engine, Result};
 
@@ -23,6 +24,11 @@ pub(crate) struct Ranker {
 }
 
 impl Engine {
+    /// It may lag reports by a few seconds.
+    pub fn head_count(&self, place: Place) -> HeadCount {
+        self.ranker.current.read().boards.head_count(place)
+    }
+
     /// The ranking for a list. It may lag reports by a few seconds, but never a change of
     /// protection or sources.
     pub(crate) async fn ranking_to_enforce(self: &Arc<Self>) -> Result<Arc<Ranking>> {

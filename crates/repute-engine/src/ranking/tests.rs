@@ -163,7 +163,7 @@ proptest! {
         const SHOWN: usize = 3;
         let index = index(&[], Vec::new(), Vec::new());
         let mut ranking = Ranking::build(&index, index.rules(), now(), now()).with_boards(lower_half_in_germany(), SHOWN);
-        let germany = Search::Place(Place::Country("DE".parse().unwrap()));
+        let germany = Place::Country("DE".parse().unwrap());
 
         for changes in rounds {
             index.update(&changes);
@@ -172,7 +172,12 @@ proptest! {
             index.update(&worst.into_iter().map(|address| (address, Summary::default())).collect_vec());
             ranking = ranking.amend(&index, &index.take_changes(), now());
 
-            for (search, holder) in [(germany, network("192.0.2.0/25")), (Search::Range(range), range)] {
+            let scores = (0..128).map(|number| index.summary(host(number))).filter(|it| !it.is_empty());
+            let scores = scores.map(|summary| summary.assess(now(), Default::default()).score).collect_vec();
+            let blocked = scores.iter().filter(|score| **score >= 75).count();
+            prop_assert_eq!(ranking.boards.head_count(germany), HeadCount { known: scores.len(), blocked });
+
+            for (search, holder) in [(Search::Place(germany), network("192.0.2.0/25")), (Search::Range(range), range)] {
                 let known = index.summaries_from(Address::MIN, 256).into_iter().filter(|(address, _)| holder.contains(*address));
                 let sorted = known.sorted_by_key(|(_, summary)| Reverse(summary.assess(now(), Default::default()).score));
                 prop_assert_eq!(ranking.search(search, SHOWN), sorted.map(|(address, _)| address).take(SHOWN).collect_vec());

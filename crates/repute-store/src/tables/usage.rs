@@ -87,6 +87,7 @@ fn bind_key(statement: Statement<'_>, day: Timestamp, counter: Counter) -> State
         Counter::Checks(account) => ("checks", account.to_string()),
         Counter::Reports(account) => ("reports", account.to_string()),
         Counter::Public(caller) => ("public", caller.to_string()),
+        Counter::Tools(caller) => ("tools", caller.to_string()),
     };
     statement.bind(&day).bind(&name.to_owned()).bind(&subject)
 }
@@ -98,6 +99,7 @@ fn usage(row: &Row) -> Result<(Counter, u64)> {
         "checks" => account().map(Counter::Checks),
         "reports" => account().map(Counter::Reports),
         "public" => subject.parse().ok().map(Counter::Public),
+        "tools" => subject.parse().ok().map(Counter::Tools),
         _ => None,
     };
     Ok((counter.ok_or(StoreError::Unreadable { column: "counter" })?, row.get("used")?))

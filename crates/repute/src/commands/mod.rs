@@ -8,6 +8,7 @@ pub(crate) mod key;
 pub(crate) mod protect;
 pub(crate) mod serve;
 pub(crate) mod source;
+pub(crate) mod tool;
 mod welcome;
 
 use anyhow::{Context, Result};

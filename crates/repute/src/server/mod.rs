@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use repute_engine::{Clock, Engine};
-use repute_net::geo::Geo;
 use repute_store::Store;
+use repute_tools::Toolbox;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -28,18 +28,17 @@ pub struct Server {
 impl Server {
     /// Opens the database and begins to answer, with 503 until the engine is started.
     pub async fn listen(settings: &Settings, clock: Clock) -> Result<Self> {
+        let toolbox = Toolbox::new(settings.tools.clone())?;
         let listener = TcpListener::bind(settings.listen)
             .await
             .with_context(|| format!("cannot listen on {}", settings.listen))?;
         let store = Store::open(&settings.database)
             .await
             .with_context(|| format!("cannot open {}", settings.database))?;
-        let geo =
-            Geo::new(settings.geo.paths.iter().cloned().chain([settings.geo_folder()]).collect());
-        let engine = Engine::new(store, geo, clock, settings.engine());
+        let engine = Engine::new(store, settings.geo(), clock, settings.engine());
 
         let edge =
-            Edge::new(repute_api::Routes::new(Arc::clone(&engine), settings.api.clone()), settings);
+            Edge::new(repute_api::Routes::new(Arc::clone(&engine), toolbox, settings.api.clone()), settings);
         let closing = CancellationToken::new();
         Ok(Self {
             address: listener.local_addr()?,

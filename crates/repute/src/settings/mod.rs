@@ -38,6 +38,7 @@ pub struct Settings {
     pub reports: Reports,
     pub score: Score,
     pub statistics: Statistics,
+    pub tools: repute_tools::Settings,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -70,6 +71,7 @@ impl Default for Settings {
             reports: Default::default(),
             score: Default::default(),
             statistics: Default::default(),
+            tools: Default::default(),
         }
     }
 }
@@ -94,6 +96,11 @@ impl Settings {
 
     pub fn geo_folder(&self) -> PathBuf {
         self.data_folder().join("geo")
+    }
+
+    /// The operator's own files win over the downloaded ones.
+    pub fn geo(&self) -> repute_net::geo::Geo {
+        repute_net::geo::Geo::new(self.geo.paths.iter().cloned().chain([self.geo_folder()]).collect())
     }
 
     pub fn engine(&self) -> repute_engine::Settings {

@@ -25,6 +25,7 @@ mod score;
 mod search;
 mod sources;
 mod tidy;
+mod tools;
 mod verify_key;
 mod wire;
 

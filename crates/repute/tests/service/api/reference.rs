@@ -16,7 +16,7 @@ async fn the_reference_page_loads_everything_from_the_service() {
     assert!(page.header("content-security-policy").starts_with("default-src 'self'"));
 
     let links = Vec::from_iter(page.text.split('"').filter(|part| part.starts_with('/')));
-    assert_eq!(links.len(), 4);
+    assert!(links.contains(&"/api/v2/openapi.json") && links.contains(&"/docs/api/start.js"));
     for link in links {
         assert_eq!(get(link).await.status, 200, "{link}");
     }

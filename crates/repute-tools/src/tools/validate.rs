@@ -1,0 +1,251 @@
+//! Several mail checks at once, with one score.
+
+use futures_util::future::OptionFuture;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{bimi, dkim, dmarc, dnssec, mta_sts, spf, tls_rpt};
+use crate::{BadParameter, Condition, Domain, Findings, Params, Probe, Report, Status, Text, Tool, ToolError, Toolbox};
+
+repute_core::words! {
+    pub enum MailCheck {
+        Spf = "spf",
+        Dkim = "dkim",
+        Dmarc = "dmarc",
+        Dnssec = "dnssec",
+        MtaSts = "mta-sts",
+        TlsRpt = "tls-rpt",
+        Bimi = "bimi",
+    }
+}
+
+impl MailCheck {
+    /// What stops forged mail counts most, and what only reports or decorates least.
+    fn weight(self) -> u32 {
+        match self {
+            Self::Dmarc => 5,
+            Self::Spf | Self::Dkim => 4,
+            Self::Dnssec | Self::MtaSts => 2,
+            Self::TlsRpt | Self::Bimi => 1,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Validate {
+    /// The mail domain.
+    #[schema(value_type = String, example = "example.org")]
+    domain: Domain,
+    /// Any of spf, dkim, dmarc, dnssec, mta-sts, tls-rpt and bimi; all by default.
+    #[schema(value_type = Vec<String>, required = false, example = json!(["spf", "dkim", "dmarc"]))]
+    checks: Vec<MailCheck>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ValidateReport {
+    #[schema(value_type = String)]
+    pub domain: Domain,
+    /// The worst of the checks. A missing DNSSEC, MTA-STS, TLS-RPT or BIMI is only a warning.
+    pub status: Status,
+    /// The weighted mean of the requested checks, without those that could not be made.
+    #[schema(maximum = 100)]
+    pub score: u8,
+    pub checks: ValidateChecks,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum Attempt<R> {
+    Made(R),
+    Failed(CheckNotMade),
+}
+
+/// A check whose look-up failed. Nothing is known about its record.
+#[derive(Serialize, ToSchema)]
+pub struct CheckNotMade {
+    /// Always `error`.
+    pub status: Status,
+    /// Always 0, and no part of the combined score.
+    pub score: u8,
+    pub findings: Findings,
+    #[serde(skip)]
+    cause: ToolError,
+}
+
+/// What the combined report needs of each check.
+pub struct Section<'r> {
+    pub check: MailCheck,
+    pub status: Status,
+    pub score: u8,
+    pub findings: &'r Findings,
+    cause: Option<&'r ToolError>,
+}
+
+macro_rules! checks {
+    ($($check:ident: $module:ident, $report:ident;)+) => {
+        $(use super::$module::$report;)+
+
+        /// The requested checks by name.
+        #[derive(Serialize, ToSchema)]
+        #[serde(rename_all = "kebab-case")]
+        pub struct ValidateChecks {$(
+            #[serde(skip_serializing_if = "Option::is_none")]
+            #[schema(nullable = false)]
+            pub $module: Option<Attempt<$report>>,
+        )+}
+
+        impl ValidateChecks {
+            async fn run(request: &Validate, probe: &Probe) -> Self {
+                let ($($module,)+) = tokio::join!($(
+                    request.attempt(MailCheck::$check, $module::$check::of(request.domain.clone()), probe),
+                )+);
+                Self { $($module),+ }
+            }
+
+            pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+                let sections = [$(self.$module.as_ref().map(|attempt| {
+                    let check = MailCheck::$check;
+                    match attempt {
+                        Attempt::Made($report { status, score, findings, .. }) => {
+                            Section { check, status: *status, score: *score, findings, cause: None }
+                        }
+                        Attempt::Failed(failed) => failed.section(check),
+                    }
+                })),+];
+                sections.into_iter().flatten()
+            }
+        }
+    };
+}
+
+checks! {
+    Spf: spf, SpfReport;
+    Dkim: dkim, DkimReport;
+    Dmarc: dmarc, DmarcReport;
+    Dnssec: dnssec, DnssecReport;
+    MtaSts: mta_sts, MtaStsReport;
+    TlsRpt: tls_rpt, TlsRptReport;
+    Bimi: bimi, BimiReport;
+}
+
+impl Tool for Validate {
+    type Report = ValidateReport;
+
+    const PATH: &str = "/security/validate";
+    const SUMMARY: &str = "Run the mail checks together, with one score";
+
+    fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
+        let (domain, checks) = (params.required("domain")?, params.list("checks", 20)?);
+        Ok(Self { domain, checks: if checks.is_empty() { MailCheck::ALL.into() } else { checks } })
+    }
+
+    async fn run(&self, probe: &Probe) -> Result<ValidateReport, ToolError> {
+        let checks = ValidateChecks::run(self, probe).await;
+        let made = || checks.sections().filter(|section| section.status != Status::Error);
+        let weight: u32 = made().map(|section| section.check.weight()).sum();
+        if let (0, Some(cause)) = (weight, checks.sections().find_map(|section| section.cause)) {
+            return Err(cause.clone());
+        }
+        let points: u32 = made().map(|section| section.check.weight() * u32::from(section.score)).sum();
+        let statuses = Vec::from_iter(checks.sections().map(|section| section.bearing()));
+        let worst = [Status::Fail, Status::Error, Status::Warn].into_iter().find(|status| statuses.contains(status));
+        // Rounding down keeps 100 for a domain without any fault.
+        let score = (points / weight.max(1)) as u8;
+        Ok(ValidateReport { domain: self.domain.clone(), status: worst.unwrap_or(Status::Pass), score, checks })
+    }
+}
+
+impl Validate {
+    async fn attempt<T: Tool>(&self, check: MailCheck, tool: T, probe: &Probe) -> Option<Attempt<T::Report>> {
+        let outcome = OptionFuture::from(self.checks.contains(&check).then(|| Box::pin(tool.run(probe)))).await?;
+        Some(outcome.map_or_else(|cause| Attempt::Failed(CheckNotMade::new(cause)), Attempt::Made))
+    }
+}
+
+impl CheckNotMade {
+    fn new(cause: ToolError) -> Self {
+        let mut findings = Findings::default();
+        findings.advise(cause.code(), format!("This check could not be made: {cause}."), "Try again. If it persists, check the domain's name servers and its DNSSEC.");
+        Self { status: Status::Error, score: 0, findings, cause }
+    }
+
+    fn section(&self, check: MailCheck) -> Section<'_> {
+        Section { check, status: self.status, score: self.score, findings: &self.findings, cause: Some(&self.cause) }
+    }
+}
+
+impl Section<'_> {
+    /// What this check's status means for the domain as a whole.
+    fn bearing(&self) -> Status {
+        match (self.status, self.check) {
+            (Status::Missing, MailCheck::Spf | MailCheck::Dmarc) => Status::Fail,
+            (Status::Missing, _) => Status::Warn,
+            (status, _) => status,
+        }
+    }
+}
+
+impl Report for ValidateReport {
+    fn condition(&self) -> Condition {
+        self.status.into()
+    }
+
+    fn describe(&self, text: &mut Text) {
+        text.line(format_args!("Mail security of {}: {}, {} of 100", self.domain, self.status.word(), self.score));
+        text.gap();
+        text.table(self.checks.sections().map(|section| {
+            let score = if section.status == Status::Error { "not counted".into() } else { section.score.to_string() };
+            [section.check.word().to_uppercase(), section.status.word().into(), score]
+        }));
+        for section in self.checks.sections().filter(|section| section.findings.iter().next().is_some()) {
+            text.gap();
+            text.line(section.check.word().to_uppercase());
+            text.indented(|text| text.findings(section.findings));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use repute_net::testing::Zone;
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::testing::Bench;
+
+    fn guarded() -> Zone {
+        Zone::default()
+            .with_text("example.org", "v=spf1 ip4:192.0.2.0/24 -all")
+            .with_text("_dmarc.example.org", "v=DMARC1; p=reject; rua=mailto:dmarc@example.org")
+            .with("example.org", hickory_proto::rr::RecordType::MX, "10 mail.example.org.")
+    }
+
+    async fn validate(zone: Zone, checks: Value) -> Result<Value, ToolError> {
+        let report = Bench::new(zone).await.run::<Validate>(json!({"domain": "example.org", "checks": checks})).await?;
+        Ok(serde_json::to_value(report).unwrap())
+    }
+
+    #[tokio::test]
+    async fn only_the_requested_checks_count() {
+        let two = validate(guarded(), json!(["DMARC", "spf"])).await.unwrap();
+        assert_eq!((&two["status"], &two["score"]), (&json!("pass"), &json!(100)));
+        assert!(two["checks"].as_object().unwrap().keys().eq(["dmarc", "spf"]));
+
+        let three = validate(guarded(), json!(["dmarc", "spf", "tls-rpt"])).await.unwrap();
+        assert_eq!([&three["status"], &three["score"], &three["checks"]["tls-rpt"]["status"]], [&json!("warn"), &json!(90), &json!("missing")]);
+    }
+
+    #[tokio::test]
+    async fn a_failed_look_up_is_an_error_and_leaves_the_score() {
+        let zone = || guarded().failing("_smtp._tls.example.org", None);
+        let report = validate(zone(), json!(["dmarc", "spf", "tls-rpt"])).await.unwrap();
+        assert_eq!([&report["status"], &report["score"], &report["checks"]["tls-rpt"]["status"]], [&json!("error"), &json!(100), &json!("error")]);
+        assert!(matches!(validate(zone(), json!(["tls-rpt"])).await, Err(ToolError::Dns { .. })));
+    }
+
+    #[tokio::test]
+    async fn an_unknown_check_is_refused() {
+        let error = validate(guarded(), json!(["spf", "arc"])).await.unwrap_err();
+        assert!(error.to_string().starts_with("Invalid parameter 'checks': 'arc' is not one of spf, dkim"), "{error}");
+    }
+}
