@@ -65,12 +65,16 @@ impl Response {
         }
     }
 
-    /// The start of the body. The connection is closed on the rest.
-    pub async fn read_start(mut self, most_bytes: usize) -> Result<Vec<u8>, HttpError> {
-        let mut body = Vec::new();
-        while body.len() < most_bytes && self.read_on(&mut body).await? {}
+    /// Reads the start of the body, and closes the connection on the rest. What has arrived is in
+    /// `body` even if this fails or is given up on.
+    pub async fn read_start(
+        mut self,
+        most_bytes: usize,
+        body: &mut Vec<u8>,
+    ) -> Result<(), HttpError> {
+        while body.len() < most_bytes && self.read_on(body).await? {}
         body.truncate(most_bytes);
-        Ok(body)
+        Ok(())
     }
 
     /// Says whether there was more.

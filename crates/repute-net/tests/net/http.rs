@@ -35,6 +35,16 @@ async fn a_body_is_capped_whether_or_not_its_length_is_announced() {
 }
 
 #[tokio::test]
+async fn the_start_of_a_body_is_kept_even_if_the_rest_breaks_off() {
+    let url = serve(|_| raw("200 OK\r\ncontent-length: 9", b"12345")).await;
+    for (most_bytes, expected) in [(4, (true, "1234")), (8, (false, "12345"))] {
+        let (response, mut body) = (HttpClient::default().get(&url).await.unwrap(), Vec::new());
+        let outcome = response.read_start(most_bytes, &mut body).await;
+        assert_eq!((outcome.is_ok(), str::from_utf8(&body).unwrap()), expected);
+    }
+}
+
+#[tokio::test]
 async fn an_error_repeats_neither_password_nor_token() {
     let url = serve(|_| raw("403 Forbidden", b"")).await;
     let with_secrets = format!("{}/file?token=secret", url.replace("//", "//me:secret@"));
