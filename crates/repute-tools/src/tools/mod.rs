@@ -1,3 +1,4 @@
 //! The diagnostics, one module each.
 
+pub mod headers;
 pub mod spf;
