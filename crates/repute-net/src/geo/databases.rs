@@ -5,7 +5,7 @@ use std::sync::Arc;
 use repute_core::Address;
 
 use super::file::GeoFile;
-use super::{FileInfo, Location};
+use super::{FileInfo, Location, System};
 
 /// The files as they were at one moment, in order of precedence.
 #[derive(Default)]
@@ -36,6 +36,11 @@ impl Databases {
             }
         }
         (location, last)
+    }
+
+    /// An autonomous system, as the first file that knows it has it.
+    pub fn system(&self, asn: u32) -> Option<System<'_>> {
+        self.files.iter().find_map(|file| file.table.system(asn))
     }
 
     pub fn is_empty(&self) -> bool {

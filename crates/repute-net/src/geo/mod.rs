@@ -9,6 +9,7 @@ mod file;
 mod location;
 mod ranges;
 mod record;
+mod systems;
 mod table;
 mod watch;
 
@@ -21,6 +22,7 @@ pub use databases::Databases;
 pub use download::{DBIP_URL, DownloadError, Downloaded, Edition, download};
 pub use file::{Credit, DBIP_CREDIT, FileError, FileInfo};
 pub use location::{Fields, Location};
+pub use systems::{System, SystemSize};
 use watch::Watch;
 
 /// Keeps the [`Databases`] in step with the files on disk.

@@ -27,6 +27,13 @@ impl<K: Copy + Ord, V: Copy + Default + Eq> Ranges<K, V> {
         (value.copied().unwrap_or_default(), self.starts.get(next).copied())
     }
 
+    /// Each range's start, the start of the next, and its value.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (K, Option<K>, V)> {
+        let nexts = self.starts.iter().skip(1).copied().map(Some).chain([None]);
+        let ranges = self.starts.iter().zip(nexts).zip(&self.values);
+        ranges.map(|((start, next), value)| (*start, next, *value))
+    }
+
     pub(super) fn shrink_to_fit(&mut self) {
         self.starts.shrink_to_fit();
         self.values.shrink_to_fit();

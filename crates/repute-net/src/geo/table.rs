@@ -12,7 +12,8 @@ use repute_core::{Address, Country};
 
 use super::ranges::Ranges;
 use super::record::Record;
-use super::{Fields, FileError, Location};
+use super::systems::Systems;
+use super::{Fields, FileError, Location, System};
 
 /// A file that shares subtrees has a few networks per node. Damage can make that astronomical.
 const MOST_NETWORKS_PER_NODE: usize = 64;
@@ -25,6 +26,7 @@ pub(super) struct Table {
     ipv4: Ranges<u32, RowId>,
     ipv6: Ranges<u128, RowId>,
     rows: Box<[Row]>,
+    systems: Systems,
 }
 
 /// An index into [`Table::rows`]. The first row, and so the default, is the empty one.
@@ -65,7 +67,13 @@ impl Table {
         }
         ipv4.shrink_to_fit();
         ipv6.shrink_to_fit();
-        Ok(Self { ipv4, ipv6, rows: rows.distinct.into() })
+        let systems = add_up(&ipv4, &ipv6, &rows.distinct);
+        Ok(Self { ipv4, ipv6, rows: rows.distinct.into(), systems })
+    }
+
+    pub(super) fn system(&self, asn: u32) -> Option<System<'_>> {
+        let (widest, size) = self.systems.get(asn)?;
+        Some(System { name: self.locate_span(widest.first()).0.isp, size })
     }
 
     /// The location of `address`, and the last address of its range.
@@ -87,6 +95,22 @@ impl Table {
     pub(super) fn fields(&self) -> Fields {
         Fields::among(self.rows.iter().map(Row::location))
     }
+}
+
+fn add_up(ipv4: &Ranges<u32, RowId>, ipv6: &Ranges<u128, RowId>, rows: &[Row]) -> Systems {
+    let asn = |row: RowId| rows.get(row as usize).and_then(|row| row.asn);
+    let mut systems = Systems::default();
+    systems.add(ipv4.iter().map(|(first, next, row)| {
+        let last = next.map_or(u32::MAX, |next| next - 1);
+        (Ipv4Addr::from_bits(first).into(), Ipv4Addr::from_bits(last).into(), asn(row))
+    }));
+    systems.add(ipv6.iter().map(|(first, next, row)| {
+        let [first, last] =
+            [first, next.map_or(u128::MAX, |next| next - 1)].map(Address::from_bits);
+        // A copy of IPv4 in `::ffff:0:0/96` must not count twice.
+        (first, last, asn(row).filter(|_| !first.is_ipv4()))
+    }));
+    systems
 }
 
 /// Leaves out the aliases of IPv4, such as 6to4, each of which would repeat that whole subtree.

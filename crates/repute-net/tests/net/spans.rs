@@ -56,6 +56,28 @@ proptest! {
             prop_assert_eq!(span.0, locate_slowly(&files, probe), "{}", probe);
         }
     }
+
+    #[test]
+    fn a_system_has_as_many_addresses_as_look_ups_find(records in records(), asn in 1..3_u32) {
+        let databases = load(&[records]);
+        let held = probes().into_iter().filter(|probe| databases.locate(*probe).asn == Some(asn));
+        let (ipv4, ipv6): (Vec<_>, Vec<_>) = held.partition(|probe| probe.is_ipv4());
+        let size = databases.system(asn).map(|system| system.size).unwrap_or_default();
+        prop_assert_eq!(size.ipv4_addresses, ipv4.len() as u64);
+        prop_assert_eq!(size.ipv6_addresses, ipv6.len() as u128);
+    }
+}
+
+#[test]
+fn a_system_has_the_fewest_prefixes_and_the_name_of_the_widest() {
+    let databases = load(&[vec![
+        (network("192.0.2.0/26"), json!({ "asn": 64500, "isp": "Reseller" })),
+        (network("198.51.100.0/25"), json!({ "asn": 64500, "isp": "Main", "country_code": "DE" })),
+        (network("198.51.100.128/25"), json!({ "asn": 64500, "isp": "Main" })),
+    ]]);
+    let system = databases.system(64500).unwrap();
+    assert_eq!((system.name, system.size.ipv4_prefixes), (Some("Main"), 2));
+    assert_eq!(databases.system(64501), None);
 }
 
 #[test]
