@@ -4,9 +4,11 @@
 //! gives a [`Report`] with a verdict, the evidence and what to change. A look-up that failed is
 //! never shown as clean or as missing.
 
+mod addresses;
 mod domain;
 mod error;
 mod findings;
+mod memo;
 mod params;
 mod probe;
 mod settings;

@@ -9,13 +9,14 @@ use parking_lot::Mutex;
 use repute_core::{Address, CategorySet, Timestamp};
 use repute_net::dns::{Answer, DnsError, Question, Resolver};
 use repute_net::geo::Databases;
-use repute_net::http::{Fetch, Response};
+use repute_net::http::{ChosenBy, Fetch, HttpError, Redirects, Response};
 use serde::Serialize;
 use tokio::sync::{OnceCell, Semaphore};
 use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
-use crate::{BadParameter, Domain, Target, ToolError, Toolbox};
+use crate::addresses::no_public_address;
+use crate::{Domain, Target, ToolError, Toolbox};
 
 /// Each query under way holds a socket.
 const QUERIES_AT_ONCE: usize = 48;
@@ -129,7 +130,8 @@ impl Probe {
             .collect())
     }
 
-    /// The target itself, or the first address of its name. Without one, `parameter` is at fault.
+    /// The target itself, or the first public address of its name. Without one, `parameter` is at
+    /// fault, in words that do not tell an internal name from one that does not exist.
     pub(crate) async fn address_of(
         &self,
         target: &Target,
@@ -140,11 +142,12 @@ impl Probe {
             Target::Domain(domain) => domain,
         };
         for kind in [RecordType::A, RecordType::AAAA] {
-            if let Some(address) = self.look_up(domain, kind).await?.addresses().min() {
+            let answer = self.look_up(domain, kind).await?;
+            if let Some(address) = answer.addresses().filter(|found| found.is_routable()).min() {
                 return Ok(address);
             }
         }
-        Err(BadParameter::invalid(parameter, format!("{domain} has no address")).into())
+        Err(no_public_address(domain, parameter).into())
     }
 
     /// Fetches through the guarded client. Read the body [in time](Self::in_time), up to a limit.
@@ -160,6 +163,17 @@ impl Probe {
         most_bytes: u64,
     ) -> Result<Vec<u8>, ToolError> {
         self.in_time(response.read(most_bytes, &mut |_, _| ())).await
+    }
+
+    /// A file whose URL comes from the settings or the operator's data.
+    pub(crate) async fn download(&self, url: &str, most_bytes: u64) -> Result<Vec<u8>, ToolError> {
+        let fetch = Fetch {
+            url: url.parse().map_err(|_| HttpError::InvalidUrl)?,
+            chosen_by: ChosenBy::Operator,
+            redirects: Redirects::Secure(5),
+            accept: "*/*",
+        };
+        self.read(self.fetch(&fetch).await?.successful()?, most_bytes).await
     }
 
     /// Gives up on `work` at the request's deadline.
