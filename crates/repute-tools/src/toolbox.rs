@@ -8,12 +8,18 @@ use repute_net::dns::Resolver;
 use repute_net::http::HttpClient;
 use tokio::time::{Instant, timeout_at};
 
+use crate::tools::abuse::Registries;
+use crate::tools::bot::Crawlers;
+use crate::tools::dnsbl::Blocklists;
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
     pub settings: Settings,
     pub(crate) resolver: Resolver,
     pub(crate) http: HttpClient,
+    pub(crate) blocklists: Blocklists,
+    pub(crate) crawlers: Crawlers,
+    pub(crate) registries: Registries,
 }
 
 impl Toolbox {
@@ -24,7 +30,14 @@ impl Toolbox {
             [] => Resolver::system(timeout),
             servers => Resolver::new(servers.iter().map(|server| server.0), timeout),
         };
-        Ok(Arc::new(Self { http: HttpClient::new(resolver.clone()), resolver, settings }))
+        Ok(Arc::new(Self {
+            http: HttpClient::new(resolver.clone()),
+            resolver,
+            blocklists: Blocklists::load(&settings.blocklists_file)?,
+            crawlers: Crawlers::load(&settings.crawlers_file)?,
+            registries: Registries::default(),
+            settings,
+        }))
     }
 
     /// Runs one diagnostic within the limits on a request.
