@@ -6,9 +6,11 @@
 
 mod cache;
 mod catalogue;
+mod addresses;
 mod domain;
 mod error;
 mod findings;
+mod memo;
 mod params;
 mod probe;
 mod settings;
