@@ -8,12 +8,14 @@ use repute_net::dns::Resolver;
 use repute_net::http::HttpClient;
 use tokio::time::{Instant, timeout_at};
 
+use crate::tools::dns;
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
     pub settings: Settings,
     pub(crate) resolver: Resolver,
     pub(crate) http: HttpClient,
+    pub(crate) resolvers: dns::Resolvers,
 }
 
 impl Toolbox {
@@ -24,7 +26,12 @@ impl Toolbox {
             [] => Resolver::system(timeout),
             servers => Resolver::new(servers.iter().map(|server| server.0), timeout),
         };
-        Ok(Arc::new(Self { http: HttpClient::new(resolver.clone()), resolver, settings }))
+        Ok(Arc::new(Self {
+            resolvers: load(&settings.resolvers_file, dns::BUILT_IN, str::parse)?,
+            http: HttpClient::new(resolver.clone()),
+            resolver,
+            settings,
+        }))
     }
 
     /// Runs one diagnostic within the limits on a request.
