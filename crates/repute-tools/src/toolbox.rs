@@ -8,7 +8,7 @@ use repute_net::dns::Resolver;
 use repute_net::http::HttpClient;
 use tokio::time::{Instant, timeout_at};
 
-use crate::tools::dns;
+use crate::tools::{dns, dnssec};
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
@@ -16,6 +16,7 @@ pub struct Toolbox {
     pub(crate) resolver: Resolver,
     pub(crate) http: HttpClient,
     pub(crate) resolvers: dns::Resolvers,
+    pub(crate) trust_anchors: dnssec::TrustAnchors,
 }
 
 impl Toolbox {
@@ -28,6 +29,7 @@ impl Toolbox {
         };
         Ok(Arc::new(Self {
             resolvers: load(&settings.resolvers_file, dns::BUILT_IN, str::parse)?,
+            trust_anchors: load(&settings.trust_anchor_file, dnssec::BUILT_IN, str::parse)?,
             http: HttpClient::new(resolver.clone()),
             resolver,
             settings,

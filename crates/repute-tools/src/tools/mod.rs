@@ -1,3 +1,4 @@
 //! The diagnostics, one module each.
 
 pub mod dns;
+pub mod dnssec;
