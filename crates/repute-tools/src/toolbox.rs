@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::tools::abuse::Registries;
 use crate::tools::bot::Crawlers;
 use crate::tools::dnsbl::Blocklists;
+use crate::tools::{dns, dnssec};
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
@@ -20,6 +21,8 @@ pub struct Toolbox {
     pub(crate) blocklists: Blocklists,
     pub(crate) crawlers: Crawlers,
     pub(crate) registries: Registries,
+    pub(crate) resolvers: dns::Resolvers,
+    pub(crate) trust_anchors: dnssec::TrustAnchors,
 }
 
 impl Toolbox {
@@ -36,6 +39,10 @@ impl Toolbox {
             blocklists: Blocklists::load(&settings.blocklists_file)?,
             crawlers: Crawlers::load(&settings.crawlers_file)?,
             registries: Registries::default(),
+            resolvers: load(&settings.resolvers_file, dns::BUILT_IN, str::parse)?,
+            trust_anchors: load(&settings.trust_anchor_file, dnssec::BUILT_IN, str::parse)?,
+            http: HttpClient::new(resolver.clone()),
+            resolver,
             settings,
         }))
     }

@@ -10,3 +10,5 @@ pub mod bot;
 pub mod dnsbl;
 pub mod reverse_dns;
 pub mod whoami;
+pub mod dns;
+pub mod dnssec;
