@@ -1,7 +1,7 @@
 //! A serving node: what it holds, how it starts, and what it keeps doing.
 
 use std::future::Future;
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -45,8 +45,6 @@ pub struct Engine {
     pub(crate) job_turn: Mutex<()>,
 
     loaded: AtomicBool,
-    /// The length of SQLite's write-ahead log at the last checkpoint.
-    log_pages: AtomicI64,
     pub(crate) stopping: CancellationToken,
     tasks: TaskTracker,
 }
@@ -74,7 +72,6 @@ impl Engine {
             sealed_at_start: OnceLock::new(),
             job_turn: Mutex::default(),
             loaded: AtomicBool::new(false),
-            log_pages: AtomicI64::new(0),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
             settings,
@@ -104,7 +101,6 @@ impl Engine {
         self.repeat("settling totals", |engine| async move {
             engine.settle_totals().await.map(|()| SECOND)
         });
-        self.repeat("checkpointing", |engine| async move { engine.checkpoint_and_rest().await });
         self.repeat("running a job", |engine| async move { engine.work_and_rest().await });
         self.repeat("reading geo files", |engine| async move {
             engine.reload_geo().await.map(|()| 2 * SECOND)
@@ -154,12 +150,6 @@ impl Engine {
         let engine = Arc::clone(self);
         spawn_blocking(move || engine.geo.reload()).await?;
         Ok(())
-    }
-
-    async fn checkpoint_and_rest(&self) -> Result<Duration> {
-        let pages = self.store.checkpoint().await?;
-        let is_growing = self.log_pages.swap(pages, Ordering::Relaxed) != pages;
-        Ok(Duration::from_millis(if is_growing { 20 } else { 200 }))
     }
 
     async fn settle_totals(&self) -> Result<()> {

@@ -74,21 +74,6 @@ impl Store {
         }))
     }
 
-    /// Copies SQLite's write-ahead log into the database file, and returns the log's length in
-    /// pages. Left to the writer, this would take a third of its time.
-    pub async fn checkpoint(&self) -> Result<i64> {
-        match self.0 {
-            Pools::Sqlite { .. } => {
-                self.read()
-                    .await?
-                    .sql("PRAGMA wal_checkpoint(PASSIVE)")
-                    .one(|row| row.get("log"))
-                    .await
-            }
-            Pools::Postgres(_) => Ok(0),
-        }
-    }
-
     /// Waits for connections in use. With SQLite, the last process to close leaves a single file.
     pub async fn close(&self) {
         match &self.0 {
@@ -123,8 +108,8 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
 
     let writing = options
         .journal_mode(SqliteJournalMode::Wal)
-        .pragma("cache_size", "-8192")
-        // In a server, `Store::checkpoint` has done most of the copying by then.
+        .pragma("cache_size", "-4096")
+        // A disk takes scattered pages much faster in large lots. The price is a longer pause.
         .pragma("wal_autocheckpoint", "10000")
         .pragma("journal_size_limit", "67108864");
     // SQLite does not wait for the lock that the switch to WAL needs, so two processes that

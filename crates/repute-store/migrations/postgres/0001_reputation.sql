@@ -81,19 +81,14 @@ CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);
 CREATE INDEX reports_by_time ON reports (reported_at);
 
-CREATE TABLE testimonies (
+CREATE TABLE evidence (
     address    BYTEA NOT NULL,
     account_id BIGINT NOT NULL,
     sensor_key BIGINT NOT NULL,
     standing   TEXT NOT NULL,
     echo       BOOLEAN NOT NULL,
-    testimony  BYTEA NOT NULL,
+    record     BYTEA NOT NULL,
     PRIMARY KEY (address, account_id, sensor_key, standing, echo)
-);
-
-CREATE TABLE summaries (
-    address BYTEA PRIMARY KEY,
-    summary BYTEA NOT NULL
 );
 
 CREATE TABLE totals (

@@ -85,21 +85,17 @@ CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);
 CREATE INDEX reports_by_time ON reports (reported_at);
 
--- Derived from reports: one row for each witness of an address.
-CREATE TABLE testimonies (
+-- Derived from reports: a testimony for each witness of an address and, under account 0, the
+-- summary of them all, which is what a server loads. They share a table so that they share a
+-- page: scattered pages are what a report costs.
+CREATE TABLE evidence (
     address    BLOB NOT NULL,
     account_id INTEGER NOT NULL,
     sensor_key INTEGER NOT NULL, -- 0 unless the witness is one key of a sensor
     standing   TEXT NOT NULL,
     echo       INTEGER NOT NULL,
-    testimony  BLOB NOT NULL,    -- record
+    record     BLOB NOT NULL,
     PRIMARY KEY (address, account_id, sensor_key, standing, echo)
-) STRICT, WITHOUT ROWID;
-
--- Derived from testimonies. This is what a server loads when it starts.
-CREATE TABLE summaries (
-    address BLOB PRIMARY KEY,
-    summary BLOB NOT NULL -- record
 ) STRICT, WITHOUT ROWID;
 
 -- Derived from reports. A total is its row here plus its share of unsettled_totals.

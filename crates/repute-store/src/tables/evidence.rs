@@ -1,13 +1,20 @@
 //! Testimonies and summaries: the score's inputs, derived from reports.
 
+use repute_core::account::Standing;
 use repute_core::score::{Summary, Testimony, Witness};
 use repute_core::{AccountId, Address, KeyId};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::sql::{BATCH, Record, Row, Statement};
 use crate::{Change, Reader, Result, Transaction};
 
 /// Stands in for a witness without a key of its own, since a primary key takes no NULL.
 const NO_KEY: KeyId = KeyId(0);
+
+/// The witness under whom an address's summary is stored. No account has this id.
+const EVERYONE: Witness =
+    Witness { account: AccountId(0), standing: Standing::New, sensor_key: None, echo: false };
 
 impl Reader {
     /// Up to `most` summaries from the address `first` on, in order.
@@ -16,18 +23,24 @@ impl Reader {
         first: Address,
         most: usize,
     ) -> Result<Vec<(Address, Summary)>> {
-        self.sql("SELECT * FROM summaries WHERE address >= ? ORDER BY address LIMIT ?")
-            .bind(&first)
-            .bind(&most)
-            .all(summary)
-            .await
+        self.sql(
+            "SELECT address, record FROM evidence WHERE address >= ? AND account_id = 0
+             ORDER BY address LIMIT ?",
+        )
+        .bind(&first)
+        .bind(&most)
+        .all(summary)
+        .await
     }
 
     /// The summaries of those addresses that have one.
     pub async fn summaries_of(&mut self, addresses: &[Address]) -> Result<Vec<(Address, Summary)>> {
         let mut found = Vec::new();
         for batch in addresses.chunks(BATCH) {
-            let statement = self.sql("SELECT * FROM summaries WHERE address IN (VALUES {rows})");
+            let statement = self.sql(
+                "SELECT address, record FROM evidence
+                 WHERE address IN (VALUES {rows}) AND account_id = 0",
+            );
             found.extend(
                 statement.rows(batch, |row, address| row.bind(address)).all(summary).await?,
             );
@@ -44,7 +57,7 @@ impl Reader {
         for batch in pairs.chunks(BATCH) {
             let statement = self.sql(
                 "WITH wanted (address, account_id, sensor_key, standing, echo) AS (VALUES {rows})
-                 SELECT t.* FROM wanted w CROSS JOIN testimonies t
+                 SELECT t.* FROM wanted w CROSS JOIN evidence t
                  WHERE (t.address, t.account_id, t.sensor_key, t.standing, t.echo)
                      = (w.address, w.account_id, w.sensor_key, w.standing, w.echo)",
             );
@@ -60,7 +73,8 @@ impl Reader {
     ) -> Result<Vec<((Address, Witness), Testimony)>> {
         let mut found = Vec::new();
         for batch in addresses.chunks(BATCH) {
-            let statement = self.sql("SELECT * FROM testimonies WHERE address IN (VALUES {rows})");
+            let statement = self
+                .sql("SELECT * FROM evidence WHERE address IN (VALUES {rows}) AND account_id > 0");
             found.extend(
                 statement.rows(batch, |row, address| row.bind(address)).all(testimony).await?,
             );
@@ -74,14 +88,21 @@ impl Transaction {
         &mut self,
         testimonies: &[((Address, Witness), Testimony)],
     ) -> Result<()> {
-        for batch in testimonies.chunks(BATCH) {
+        self.put_evidence(testimonies).await
+    }
+
+    async fn put_evidence<T>(&mut self, records: &[((Address, Witness), T)]) -> Result<()>
+    where
+        T: Copy + Serialize + DeserializeOwned,
+    {
+        for batch in records.chunks(BATCH) {
             self.sql(
-                "INSERT INTO testimonies (address, account_id, sensor_key, standing, echo, testimony)
+                "INSERT INTO evidence (address, account_id, sensor_key, standing, echo, record)
                  VALUES {rows}
                  ON CONFLICT (address, account_id, sensor_key, standing, echo)
-                 DO UPDATE SET testimony = excluded.testimony",
+                 DO UPDATE SET record = excluded.record",
             )
-            .rows(batch, |row, (key, testimony)| bind_key(row, key).bind(&Record(*testimony)))
+            .rows(batch, |row, (key, record)| bind_key(row, key).bind(&Record(*record)))
             .execute()
             .await?;
         }
@@ -93,7 +114,7 @@ impl Transaction {
         for batch in pairs.chunks(BATCH) {
             self.sql(
                 "WITH doomed (address, account_id) AS (VALUES {rows})
-                 DELETE FROM testimonies
+                 DELETE FROM evidence
                  WHERE (address, account_id) IN (SELECT address, account_id FROM doomed)",
             )
             .rows(batch, |row, (address, account)| row.bind(address).bind(account))
@@ -106,20 +127,12 @@ impl Transaction {
     /// Stores the summaries of distinct addresses. An empty one deletes its row.
     pub async fn put_summaries(&mut self, summaries: &[(Address, Summary)]) -> Result<()> {
         self.announce(Change::Summaries(summaries.iter().map(|(address, _)| *address).collect()));
-        let (empty, filled): (Vec<_>, Vec<_>) =
-            summaries.iter().partition(|(_, summary)| summary.is_empty());
-        for batch in filled.chunks(BATCH) {
-            self.sql(
-                "INSERT INTO summaries (address, summary) VALUES {rows}
-                 ON CONFLICT (address) DO UPDATE SET summary = excluded.summary",
-            )
-            .rows(batch, |row, &&(address, summary)| row.bind(&address).bind(&Record(summary)))
-            .execute()
-            .await?;
-        }
+        let rows = summaries.iter().map(|(address, summary)| ((*address, EVERYONE), *summary));
+        let (empty, filled): (Vec<_>, Vec<_>) = rows.partition(|(_, summary)| summary.is_empty());
+        self.put_evidence(&filled).await?;
         for batch in empty.chunks(BATCH) {
-            self.sql("DELETE FROM summaries WHERE address IN (VALUES {rows})")
-                .rows(batch, |row, (address, _)| row.bind(address))
+            self.sql("DELETE FROM evidence WHERE address IN (VALUES {rows}) AND account_id = 0")
+                .rows(batch, |row, ((address, _), _)| row.bind(address))
                 .execute()
                 .await?;
         }
@@ -146,9 +159,9 @@ fn testimony(row: &Row) -> Result<((Address, Witness), Testimony)> {
         row.get("sensor_key")?,
         row.get("echo")?,
     );
-    Ok(((row.get("address")?, witness), row.get::<Record<_>>("testimony")?.0))
+    Ok(((row.get("address")?, witness), row.get::<Record<_>>("record")?.0))
 }
 
 fn summary(row: &Row) -> Result<(Address, Summary)> {
-    Ok((row.get("address")?, row.get::<Record<_>>("summary")?.0))
+    Ok((row.get("address")?, row.get::<Record<_>>("record")?.0))
 }

@@ -88,7 +88,7 @@ async fn a_gap_in_the_log_makes_a_node_reload_and_then_follow_again() {
     let second = first.another_node().await;
 
     let unannounced = "
-        DELETE FROM reports; DELETE FROM testimonies; DELETE FROM summaries;
+        DELETE FROM reports; DELETE FROM evidence;
         DELETE FROM sources WHERE name = 'withdrawn';
         DELETE FROM protected_ranges;
         UPDATE accounts SET role = 'contributor';
