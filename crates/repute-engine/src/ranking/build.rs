@@ -8,38 +8,36 @@ use repute_core::score::Summary;
 use repute_core::{Address, Timestamp};
 use repute_net::geo::Databases;
 
-use super::{Boards, Entry, Ranking, Row, Shelf};
+use super::{Boards, Entry, Ranking, Row, RowsBuilder, Shelf};
 use crate::index::{Index, Rules};
 
 const PAGE: usize = 1_024;
 
-/// Items by score.
-struct Sorter<T>(Vec<Vec<T>>);
+/// Something for each score.
+struct Sorter<T>(Vec<T>);
 
-impl<T> Sorter<T> {
+impl<T: Default> Sorter<T> {
     fn new() -> Self {
-        Self((0..=100).map(|_| Vec::new()).collect())
+        Self((0..=100).map(|_| T::default()).collect())
     }
 
-    fn put(&mut self, score: u8, item: T) {
+    fn at(&mut self, score: u8, put: impl FnOnce(&mut T)) {
         if let Some(shelf) = self.0.get_mut(usize::from(score)) {
-            shelf.push(item);
-        }
+ put(shelf);
+ }
     }
 }
 
-impl Sorter<Row> {
-    fn score(&mut self, rules: &Rules, address: Address, summary: &Summary, at: Timestamp) {
-        let verdict = rules.verdict(address, summary, at);
-        let row = Row {
-            address,
-            categories: verdict.categories,
-            last_reported: verdict.last_reported.unwrap_or(at),
-            has_reports: !summary.is_empty(),
-            protected: verdict.protected_as.is_some(),
-        };
-        self.put(verdict.assessment.score, row);
-    }
+fn scored(rules: &Rules, address: Address, summary: &Summary, at: Timestamp) -> (u8, Row) {
+    let verdict = rules.verdict(address, summary, at);
+    let row = Row {
+        address,
+        categories: verdict.categories,
+        last_reported: verdict.last_reported.unwrap_or(at),
+        has_reports: !summary.is_empty(),
+        protected: verdict.protected_as.is_some(),
+    };
+    (verdict.assessment.score, row)
 }
 
 impl Ranking {
@@ -49,7 +47,7 @@ impl Ranking {
         scored_at: Timestamp,
         now: Timestamp,
     ) -> Self {
-        let mut rows = Sorter::new();
+        let mut rows = Sorter::<RowsBuilder>::new();
         let mut from = Some(Address::MIN);
         while let Some(first) = from {
             let reported = index.summaries_from(first, PAGE);
@@ -63,16 +61,14 @@ impl Ranking {
                     EitherOrBoth::Left(reported) | EitherOrBoth::Both(reported, _) => *reported,
                     EitherOrBoth::Right(address) => (address, Summary::default()),
                 };
-                rows.score(&rules, address, &summary, scored_at);
+                let (score, row) = scored(&rules, address, &summary, scored_at);
+ rows.at(score, |rows| rows.push(row));
             }
             from = last.next();
         }
 
         let shelves =
-            rows.0.into_iter().zip(ranges(&rules, scored_at).0).map(|(mut rows, ranges)| {
-                rows.shrink_to_fit();
-                Shelf::new(ranges.into(), rows)
-            });
+            rows.0.into_iter().zip(ranges(&rules, scored_at).0).map(|(rows, ranges)| Shelf::new(ranges.into(), rows.finish()));
         Self { shelves: shelves.collect(), rules, scored_at, built_at: now, ..Self::default() }
     }
 
@@ -83,7 +79,7 @@ impl Ranking {
 
     /// Scores the `changed` addresses again, which must be in order, and copies the rest.
     pub(super) fn amend(&self, index: &Index, changed: &[Address], now: Timestamp) -> Self {
-        let mut arrivals = Sorter::new();
+        let mut arrivals = Sorter::<Vec<Row>>::new();
         for &address in changed {
             let summary = index.summary(address);
             let is_imported = || {
@@ -92,7 +88,8 @@ impl Ranking {
                     .any(|listed| listed.claims.singles_in(address..=address).count() > 0)
             };
             if !summary.is_empty() || is_imported() {
-                arrivals.score(&self.rules, address, &summary, self.scored_at);
+                let (score, row) = scored(&self.rules, address, &summary, self.scored_at);
+ arrivals.at(score, |rows| rows.push(row));
             }
         }
 
@@ -100,7 +97,11 @@ impl Ranking {
         for ((score, shelf), arrivals) in (0..=100).zip(&self.shelves).zip(&arrivals.0) {
             let leaving = shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
             let leaving = leaving.filter_map(|both| Some(*both.both()?.1)).collect_vec();
-            shelves.push(exchange(shelf, &leaving, arrivals));
+            shelves.push(if leaving.is_empty() && arrivals.is_empty() {
+                shelf.clone()
+            } else {
+                Shelf::new(Arc::clone(&shelf.ranges), shelf.rows.exchange(&leaving, arrivals))
+            });
             departures.extend(leaving.into_iter().map(|address| (score, address)));
         }
         let scores = (0..=100)
@@ -117,21 +118,10 @@ impl Ranking {
     }
 }
 
-/// The shelf without the rows of `leaving`, and with `arrivals`.
-fn exchange(shelf: &Shelf, leaving: &[Address], arrivals: &[Row]) -> Shelf {
-    if leaving.is_empty() && arrivals.is_empty() {
-        return shelf.clone();
-    }
-    let staying = shelf.rows.iter().merge_join_by(leaving, |row, address| row.address.cmp(address));
-    let mut rows = Vec::with_capacity(shelf.rows.len() - leaving.len() + arrivals.len());
-    rows.extend(staying.filter_map(EitherOrBoth::just_left).merge_by(arrivals, |a, b| a.address <= b.address));
-    Shelf::new(Arc::clone(&shelf.ranges), rows)
-}
-
 /// The sources' ranges, with what is protected cut out.
-fn ranges(rules: &Rules, at: Timestamp) -> Sorter<Entry> {
+fn ranges(rules: &Rules, at: Timestamp) -> Sorter<Vec<Entry>> {
     let claimed = rules.sources_at(at).flat_map(|listed| listed.claims.ranges());
-    let mut entries = Sorter::new();
+    let mut entries = Sorter::<Vec<Entry>>::new();
     for range in BTreeSet::from_iter(claimed.flat_map(|range| rules.protected.cut_out_of(range))) {
         if let Some(claim) = rules.claim(range, at) {
             let entry = Entry {
@@ -140,7 +130,7 @@ fn ranges(rules: &Rules, at: Timestamp) -> Sorter<Entry> {
                 categories: claim.categories,
                 last_reported: claim.seen_at,
             };
-            entries.put(entry.score, entry);
+            entries.at(entry.score, |entries| entries.push(entry));
         }
     }
     entries

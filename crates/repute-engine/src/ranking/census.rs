@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use repute_core::CategorySet;
 use repute_core::category::THEMES;
 
-use super::{Entry, Ranking, Row};
+use super::{Entry, Ranking, Rows};
 
 /// Counts single addresses and ranges, but nothing protected.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct Census {
 }
 
 impl Census {
-    pub(super) fn of(ranges: &[Entry], rows: &[Row]) -> Self {
+    pub(super) fn of(ranges: &[Entry], rows: &Rows) -> Self {
         let singles = rows
             .iter()
             .filter(|row| !row.protected)

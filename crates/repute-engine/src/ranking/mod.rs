@@ -7,6 +7,7 @@ mod boards;
 mod build;
 mod census;
 mod ranker;
+mod rows;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use self::boards::Boards;
 pub use self::boards::HeadCount;
 pub use self::census::Census;
 pub(crate) use self::ranker::Ranker;
+use self::rows::{Rows, RowsBuilder};
 pub use self::selection::ListQuery;
 pub(crate) use self::selection::Selection;
 use crate::index::Rules;
@@ -49,21 +51,17 @@ struct Row {
 #[derive(Debug, Clone, Default, PartialEq)]
 struct Shelf {
     ranges: Arc<Vec<Entry>>,
-    rows: Arc<Vec<Row>>,
+    rows: Arc<Rows>,
     census: Census,
 }
 
 impl Shelf {
-    fn new(ranges: Arc<Vec<Entry>>, rows: Vec<Row>) -> Self {
+    fn new(ranges: Arc<Vec<Entry>>, rows: Rows) -> Self {
         Self { census: Census::of(&ranges, &rows), ranges, rows: rows.into() }
     }
 
     fn addresses_in(&self, range: Network) -> impl Iterator<Item = Address> {
-        let start = self.rows.partition_point(|row| row.address < range.first());
-        self.rows
-            .iter()
-            .skip(start)
-            .map(|row| row.address)
+        self.rows.starting_at(range.first()).map(|row| row.address)
             .take_while(move |address| *address <= range.last())
     }
 }

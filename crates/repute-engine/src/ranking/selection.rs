@@ -69,22 +69,19 @@ impl Ranking {
         shelves
             .into_iter()
             .flat_map(move |(score, Shelf { ranges, rows, .. })| {
-                let singles = shared(rows).filter(|row| !row.protected).map(move |row| Entry {
+                let singles = rows.into_shared_iter().filter(|row| !row.protected).map(move |row| Entry {
                     range: row.address.into(),
                     score,
                     categories: row.categories,
                     last_reported: row.last_reported,
                 });
-                shared(if query.ranges { ranges } else { Arc::default() }).chain(singles)
+                let ranges = (0..).map_while(move |position| ranges.get(position).copied().filter(|_| query.ranges));
+                ranges.chain(singles)
             })
             .filter(move |entry| {
                 query.categories.is_none_or(|wanted| wanted.intersects(entry.categories))
             })
     }
-}
-
-fn shared<T: Copy>(items: Arc<Vec<T>>) -> impl Iterator<Item = T> {
-    (0..).map_while(move |position| items.get(position).copied())
 }
 
 impl Selection {

@@ -12,3 +12,4 @@ pub mod reverse_dns;
 pub mod whoami;
 pub mod dns;
 pub mod dnssec;
+pub mod validate;
