@@ -1,1 +1,3 @@
 //! The diagnostics, one module each.
+
+mod mail;
