@@ -1,3 +1,4 @@
 //! The diagnostics, one module each.
 
 mod mail;
+pub mod tls_rpt;
