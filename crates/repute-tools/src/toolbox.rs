@@ -8,12 +8,14 @@ use repute_net::dns::Resolver;
 use repute_net::http::HttpClient;
 use tokio::time::{Instant, timeout_at};
 
+use crate::tools::dkim;
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
     pub settings: Settings,
     pub(crate) resolver: Resolver,
     pub(crate) http: HttpClient,
+    pub(crate) dkim_selectors: Vec<dkim::Selector>,
 }
 
 impl Toolbox {
@@ -24,7 +26,16 @@ impl Toolbox {
             [] => Resolver::system(timeout),
             servers => Resolver::new(servers.iter().map(|server| server.0), timeout),
         };
-        Ok(Arc::new(Self { http: HttpClient::new(resolver.clone()), resolver, settings }))
+        Ok(Arc::new(Self {
+            dkim_selectors: load(
+                &settings.dkim_selectors_file,
+                dkim::BUILT_IN,
+                dkim::read_selectors,
+            )?,
+            http: HttpClient::new(resolver.clone()),
+            resolver,
+            settings,
+        }))
     }
 
     /// Runs one diagnostic within the limits on a request.

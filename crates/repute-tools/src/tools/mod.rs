@@ -1,5 +1,6 @@
 //! The diagnostics, one module each.
 
+pub mod dkim;
 mod mail;
 pub mod mta_sts;
 pub mod tls_rpt;
