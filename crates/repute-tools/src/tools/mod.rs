@@ -1,6 +1,7 @@
 //! The diagnostics, one module each.
 
 pub mod dkim;
+pub mod dmarc;
 mod mail;
 pub mod mta_sts;
 pub mod tls_rpt;
