@@ -1,5 +1,6 @@
 //! The diagnostics, one module each.
 
+pub mod bimi;
 pub mod dkim;
 pub mod dmarc;
 mod mail;
