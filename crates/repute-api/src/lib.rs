@@ -43,7 +43,9 @@ impl Routes {
     pub fn new(engine: Arc<Engine>, toolbox: Arc<Toolbox>, settings: Settings) -> Self {
         let api = Arc::new(Context { engine, settings });
         let tools = Tools::new(&api, toolbox);
-        let others = health::routes().merge(reference::routes(native::BASE, &tools.base)).fallback(not_found);
+        let others = health::routes()
+            .merge(reference::routes(native::BASE, &tools.base))
+            .fallback(not_found);
         Self { native: Native::new(&api), tools, others: others.with_state(api) }
     }
 

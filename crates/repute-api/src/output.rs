@@ -1,7 +1,10 @@
 //! The parts of an answer that dialects share.
 
 use axum::body::Body;
-use axum::http::header::{ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, CONTENT_TYPE};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, CONTENT_TYPE,
+};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use repute_core::quota::{Allowance, Limit};
@@ -40,13 +43,18 @@ pub(crate) fn write_rate_headers(headers: &mut HeaderMap, allowance: Allowance) 
 
 /// Lets any web page read the answer.
 pub(crate) fn allow_any_origin(headers: &mut HeaderMap) {
-    const EXPOSED: &str = "X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset, Retry-After";
+    const EXPOSED: &str =
+        "X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset, Retry-After";
     headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
     headers.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static(EXPOSED));
 }
 
 /// The answer to a browser that asks whether a page may call with `method`.
 pub(crate) fn preflight(method: &'static str) -> Response {
-    let allowed = [(ACCESS_CONTROL_ALLOW_METHODS, method), (ACCESS_CONTROL_ALLOW_HEADERS, "X-Key, Content-Type"), (ACCESS_CONTROL_MAX_AGE, "86400")];
+    let allowed = [
+        (ACCESS_CONTROL_ALLOW_METHODS, method),
+        (ACCESS_CONTROL_ALLOW_HEADERS, "X-Key, Content-Type"),
+        (ACCESS_CONTROL_MAX_AGE, "86400"),
+    ];
     (StatusCode::NO_CONTENT, allowed).into_response()
 }

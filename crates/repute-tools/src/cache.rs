@@ -51,7 +51,12 @@ impl Cache {
 
     /// Calls `pay` only if the question really runs. It then runs to its end even if its caller
     /// leaves, since it has been paid for.
-    pub fn answer<E>(&self, inquiry: Inquiry, surroundings: Surroundings, pay: impl FnOnce() -> Result<(), E>) -> Result<SharedOutcome, NotRun<E>> {
+    pub fn answer<E>(
+        &self,
+        inquiry: Inquiry,
+        surroundings: Surroundings,
+        pay: impl FnOnce() -> Result<(), E>,
+    ) -> Result<SharedOutcome, NotRun<E>> {
         let (key, now) = (inquiry.key.clone(), surroundings.now);
         let mut entries = self.entries.lock();
         entries.evict(|_, asked_at| now.since(asked_at) >= self.lifetime);
@@ -61,12 +66,15 @@ impl Cache {
         let permit = Arc::clone(&self.running).try_acquire_owned().map_err(|_| NotRun::Busy)?;
         pay().map_err(NotRun::Unpaid)?;
 
-        let (shelf, most_bytes, entry_key) = (Arc::clone(&self.entries), self.most_bytes, key.clone());
+        let (shelf, most_bytes, entry_key) =
+            (Arc::clone(&self.entries), self.most_bytes, key.clone());
         let running = tokio::spawn(inquiry.run(surroundings));
         let outcome = async move {
-            let outcome = running.await.unwrap_or_else(|cause| Err(ToolError::Internal(cause.to_string())));
+            let outcome =
+                running.await.unwrap_or_else(|cause| Err(ToolError::Internal(cause.to_string())));
             drop(permit);
-            let size = outcome.as_ref().map_or(0, |outcome| outcome.json.get().len() + outcome.text.len());
+            let size =
+                outcome.as_ref().map_or(0, |outcome| outcome.json.get().len() + outcome.text.len());
             let mut entries = shelf.lock();
             entries.finish(now, entry_key, size);
             entries.evict(|bytes, _| bytes > most_bytes);
@@ -83,12 +91,17 @@ impl Entries {
     fn finish(&mut self, asked_at: Timestamp, key: String, answer_bytes: usize) {
         let size = OVERHEAD_BYTES + 2 * key.len() + answer_bytes;
         self.bytes += size;
-        self.finished.insert(self.finished.partition_point(|(other, ..)| *other <= asked_at), (asked_at, key, size));
+        self.finished.insert(
+            self.finished.partition_point(|(other, ..)| *other <= asked_at),
+            (asked_at, key, size),
+        );
     }
 
     /// Drops the oldest entry for as long as `must_go` says so of the total size and its time.
     fn evict(&mut self, must_go: impl Fn(usize, Timestamp) -> bool) {
-        while let Some((_, key, size)) = self.finished.pop_front_if(|(asked_at, ..)| must_go(self.bytes, *asked_at)) {
+        while let Some((_, key, size)) =
+            self.finished.pop_front_if(|(asked_at, ..)| must_go(self.bytes, *asked_at))
+        {
             self.by_key.remove(&key);
             self.bytes -= size;
         }

@@ -8,8 +8,13 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa::openapi::{RefOr, Schema};
 
-use crate::tools::{abuse, asn, bimi, bot, dkim, dmarc, dns, dnsbl, dnssec, headers, mta_sts, reverse_dns, spf, tls_rpt, validate, whoami};
-use crate::{BadParameter, Condition, Params, Report, Surroundings, Text, Tool, ToolError, Toolbox};
+use crate::tools::{
+    abuse, asn, bimi, bot, dkim, dmarc, dns, dnsbl, dnssec, headers, mta_sts, reverse_dns, spf,
+    tls_rpt, validate, whoami,
+};
+use crate::{
+    BadParameter, Condition, Params, Report, Surroundings, Text, Tool, ToolError, Toolbox,
+};
 
 pub static DIAGNOSTICS: [Diagnostic; 17] = [
     Diagnostic::of::<dns::DnsCheck>("dns", "DNS"),
@@ -74,7 +79,15 @@ pub struct Outcome {
 
 impl Diagnostic {
     const fn of<T: Tool>(name: &'static str, group: &'static str) -> Self {
-        Self { name, group, path: T::PATH, summary: T::SUMMARY, parameters: Shape::of::<T>, report: Shape::of::<T::Report>, read: Inquiry::read::<T> }
+        Self {
+            name,
+            group,
+            path: T::PATH,
+            summary: T::SUMMARY,
+            parameters: Shape::of::<T>,
+            report: Shape::of::<T::Report>,
+            read: Inquiry::read::<T>,
+        }
     }
 
     pub fn read(&self, params: &Params, toolbox: &Arc<Toolbox>) -> Result<Inquiry, BadParameter> {
@@ -98,8 +111,14 @@ impl Shape {
 impl Inquiry {
     fn read<T: Tool>(params: &Params, toolbox: &Arc<Toolbox>) -> Result<Self, BadParameter> {
         let (tool, toolbox) = (T::read(params, toolbox)?, Arc::clone(toolbox));
-        let key = format!("{} {}", T::PATH, serde_json::to_string(&tool).map_err(|cause| BadParameter::invalid("body", cause))?);
-        let run = |surroundings| async move { Outcome::of(&toolbox.run(&tool, surroundings).await?) }.boxed();
+        let key = format!(
+            "{} {}",
+            T::PATH,
+            serde_json::to_string(&tool).map_err(|cause| BadParameter::invalid("body", cause))?
+        );
+        let run = |surroundings| {
+            async move { Outcome::of(&toolbox.run(&tool, surroundings).await?) }.boxed()
+        };
         Ok(Self { key, run: Box::new(run) })
     }
 
@@ -112,7 +131,8 @@ impl Outcome {
     fn of(report: &impl Report) -> Result<Self, ToolError> {
         let mut text = Text::default();
         report.describe(&mut text);
-        let json = serde_json::value::to_raw_value(report).map_err(|cause| ToolError::Internal(cause.to_string()))?;
+        let json = serde_json::value::to_raw_value(report)
+            .map_err(|cause| ToolError::Internal(cause.to_string()))?;
         Ok(Self { json, text: text.to_string(), condition: report.condition() })
     }
 }

@@ -10,6 +10,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::tools::abuse::Registries;
 use crate::tools::bot::Crawlers;
+use crate::tools::dkim;
 use crate::tools::dnsbl::Blocklists;
 use crate::tools::{dns, dnssec};
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
@@ -23,6 +24,7 @@ pub struct Toolbox {
     pub(crate) registries: Registries,
     pub(crate) resolvers: dns::Resolvers,
     pub(crate) trust_anchors: dnssec::TrustAnchors,
+    pub(crate) dkim_selectors: Vec<dkim::Selector>,
 }
 
 impl Toolbox {
@@ -41,8 +43,11 @@ impl Toolbox {
             registries: Registries::default(),
             resolvers: load(&settings.resolvers_file, dns::BUILT_IN, str::parse)?,
             trust_anchors: load(&settings.trust_anchor_file, dnssec::BUILT_IN, str::parse)?,
-            http: HttpClient::new(resolver.clone()),
-            resolver,
+            dkim_selectors: load(
+                &settings.dkim_selectors_file,
+                dkim::BUILT_IN,
+                dkim::read_selectors,
+            )?,
             settings,
         }))
     }

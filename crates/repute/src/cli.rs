@@ -72,7 +72,10 @@ pub async fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         // To a monitoring system, the usual 2 for a wrong command line would mean "critical".
-        Err(error) if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|first| first == "tool") => {
+        Err(error)
+            if error.use_stderr()
+                && std::env::args_os().nth(1).is_some_and(|first| first == "tool") =>
+        {
             let _ = error.print();
             return ExitCode::from(Condition::Unknown as u8);
         }

@@ -59,5 +59,14 @@ async fn identify(
 
 /// Whether the endpoint needs no key, so that any web page may read it.
 fn is_public(endpoint: &str) -> bool {
-    matches!(endpoint, "/check-public" | "/stats-public" | "/search-public" | "/categories" | "/attack-map-data" | "/statistics" | "/openapi.json")
+    matches!(
+        endpoint,
+        "/check-public"
+            | "/stats-public"
+            | "/search-public"
+            | "/categories"
+            | "/attack-map-data"
+            | "/statistics"
+            | "/openapi.json"
+    )
 }

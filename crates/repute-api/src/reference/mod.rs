@@ -13,11 +13,18 @@ const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-
 
 pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
     // Only the viewer's two assets are routed. Its own page needs an inline script.
-    let viewer = swagger_ui_dist::generate_routes(ApiDefinition { uri_prefix: "/docs/api", api_definition: OpenApiSource::Uri(""), title: None });
+    let viewer = swagger_ui_dist::generate_routes(ApiDefinition {
+        uri_prefix: "/docs/api",
+        api_definition: OpenApiSource::Uri(""),
+        title: None,
+    });
     Router::new()
         .route("/docs/api", page(native_base))
         .route("/docs/api/tools", page(tools_base))
-        .route("/docs/api/start.js", get(async || ([(CONTENT_TYPE, "text/javascript")], include_str!("start.js"))))
+        .route(
+            "/docs/api/start.js",
+            get(async || ([(CONTENT_TYPE, "text/javascript")], include_str!("start.js"))),
+        )
         .route_service("/docs/api/swagger-ui-bundle.js", viewer.clone())
         .route_service("/docs/api/swagger-ui.css", viewer)
 }

@@ -46,14 +46,21 @@ impl Tools {
     /// The path after the base, if the request is this dialect's. Letter case does not matter.
     pub(crate) fn endpoint(&self, uri: &Uri) -> Option<String> {
         let (base, rest) = uri.path().split_at_checked(self.base.len())?;
-        let is_ours = base.eq_ignore_ascii_case(&self.base) && (rest.is_empty() || rest.starts_with('/'));
+        let is_ours =
+            base.eq_ignore_ascii_case(&self.base) && (rest.is_empty() || rest.starts_with('/'));
         is_ours.then(|| rest.trim_end_matches('/').to_ascii_lowercase())
     }
 
-    pub(crate) async fn answer(&self, origin: Origin, endpoint: &str, request: Request) -> Response {
+    pub(crate) async fn answer(
+        &self,
+        origin: Origin,
+        endpoint: &str,
+        request: Request,
+    ) -> Response {
         let (engine, caller) = (&self.api.engine, Caller::anonymous(origin.address));
         let answer = self.route(&caller, endpoint, request).await;
-        let mut response = answer.unwrap_or_else(|failure| failure.render(origin.request_id, engine.now()));
+        let mut response =
+            answer.unwrap_or_else(|failure| failure.render(origin.request_id, engine.now()));
 
         let headers = response.headers_mut();
         write_rate_headers(headers, engine.allowance(&caller, Meter::Tools));
@@ -63,7 +70,12 @@ impl Tools {
         response
     }
 
-    async fn route(&self, caller: &Caller, endpoint: &str, request: Request) -> Result<Response, Failure> {
+    async fn route(
+        &self,
+        caller: &Caller,
+        endpoint: &str,
+        request: Request,
+    ) -> Result<Response, Failure> {
         let diagnostic = DIAGNOSTICS.iter().find(|diagnostic| diagnostic.path == endpoint);
         let method = match diagnostic {
             Some(diagnostic) if !diagnostic.is_about_the_caller() => "POST",
@@ -82,7 +94,12 @@ impl Tools {
         }
     }
 
-    async fn run(&self, caller: &Caller, diagnostic: &Diagnostic, request: Request) -> Result<Response, Failure> {
+    async fn run(
+        &self,
+        caller: &Caller,
+        diagnostic: &Diagnostic,
+        request: Request,
+    ) -> Result<Response, Failure> {
         let engine = &self.api.engine;
         engine.ensure_loaded()?;
         let pay = || engine.charge_diagnostic(caller);
@@ -93,17 +110,30 @@ impl Tools {
         };
 
         let community = Arc::new(Reputations(Arc::clone(engine)));
-        let surroundings = Surroundings { now: engine.now(), geo: engine.geo().current(), community: Some(community) };
+        let surroundings = Surroundings {
+            now: engine.now(),
+            geo: engine.geo().current(),
+            community: Some(community),
+        };
         let outcome = self.cache.answer(inquiry, surroundings, pay)?.await?;
         Ok(json(StatusCode::OK, &Success { success: true, data: &outcome.json }))
     }
 
-    async fn read(&self, caller: &Caller, diagnostic: &Diagnostic, request: Request) -> Result<Inquiry, Failure> {
+    async fn read(
+        &self,
+        caller: &Caller,
+        diagnostic: &Diagnostic,
+        request: Request,
+    ) -> Result<Inquiry, Failure> {
         let params = if diagnostic.is_about_the_caller() {
             [("ip".to_owned(), caller.address.to_string().into())].into_iter().collect()
         } else {
             let settings = &self.api.settings;
-            Fields::of(&Payload::read(request, settings.most_body_bytes, settings.body_timeout).await?).await?.0
+            Fields::of(
+                &Payload::read(request, settings.most_body_bytes, settings.body_timeout).await?,
+            )
+            .await?
+            .0
         };
         diagnostic.read(&Params(params), &self.toolbox).map_err(|bad| Failure::Tool(bad.into()))
     }

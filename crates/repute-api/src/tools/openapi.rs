@@ -20,10 +20,16 @@ pub(super) fn document(base: &str) -> Value {
     let mut schemas = Map::new();
     let text = || json!({"type": "string"});
     let error = object(json!({"code": text(), "message": text()}));
-    schemas.insert("ToolsError".into(), object(json!({"success": {"const": false}, "error": error})));
+    schemas
+        .insert("ToolsError".into(), object(json!({"success": {"const": false}, "error": error})));
 
-    let paths = Map::from_iter(DIAGNOSTICS.iter().map(|diagnostic| (diagnostic.path.into(), path(diagnostic, &mut schemas))));
-    let mut groups = Vec::from_iter(DIAGNOSTICS.iter().map(|diagnostic| json!({"name": diagnostic.group})));
+    let paths = Map::from_iter(
+        DIAGNOSTICS
+            .iter()
+            .map(|diagnostic| (diagnostic.path.into(), path(diagnostic, &mut schemas))),
+    );
+    let mut groups =
+        Vec::from_iter(DIAGNOSTICS.iter().map(|diagnostic| json!({"name": diagnostic.group})));
     groups.dedup();
     json!({
         "openapi": "3.1.0",
@@ -36,11 +42,17 @@ pub(super) fn document(base: &str) -> Value {
 }
 
 fn path(diagnostic: &Diagnostic, schemas: &mut Map<String, Value>) -> Value {
-    let report = object(json!({"success": {"const": true}, "data": register((diagnostic.report)(), schemas)}));
-    let refusals = REFUSALS.iter().map(|(status, description)| (*status, *description, reference("ToolsError")));
-    let responses = refusals.chain([("200", "The verdict and its evidence", report)]).map(|(status, description, schema)| {
-        (status.to_owned(), json!({"description": description, "content": as_json(schema)}))
-    });
+    let report = object(
+        json!({"success": {"const": true}, "data": register((diagnostic.report)(), schemas)}),
+    );
+    let refusals = REFUSALS
+        .iter()
+        .map(|(status, description)| (*status, *description, reference("ToolsError")));
+    let responses = refusals.chain([("200", "The verdict and its evidence", report)]).map(
+        |(status, description, schema)| {
+            (status.to_owned(), json!({"description": description, "content": as_json(schema)}))
+        },
+    );
 
     let mut operation = Map::new();
     operation.insert("operationId".into(), diagnostic.name.replace('-', "_").into());

@@ -50,12 +50,22 @@ impl Boards {
 
     /// The boards after some addresses have left and others come, each with its score. `shelves`
     /// already shows that.
-    pub(super) fn amend(&self, departures: &[(u8, Address)], arrivals: impl Iterator<Item = (u8, Address)>, shelves: &[Shelf]) -> Self {
+    pub(super) fn amend(
+        &self,
+        departures: &[(u8, Address)],
+        arrivals: impl Iterator<Item = (u8, Address)>,
+        shelves: &[Shelf],
+    ) -> Self {
         let mut boards = self.clone();
         departures.iter().for_each(|(score, address)| boards.strike(*score, *address));
         arrivals.for_each(|(score, address)| boards.enter(score, address));
 
-        let runs_short = |place| boards.by_place.get(&place).is_some_and(|(count, board)| board.len() < self.shown.min(count.known));
+        let runs_short = |place| {
+            boards
+                .by_place
+                .get(&place)
+                .is_some_and(|(count, board)| board.len() < self.shown.min(count.known))
+        };
         if departures.iter().flat_map(|(_, address)| self.places(*address)).any(runs_short) {
             return Self::draw_up(shelves, Arc::clone(&self.geo), self.shown);
         }

@@ -23,8 +23,8 @@ impl<T: Default> Sorter<T> {
 
     fn at(&mut self, score: u8, put: impl FnOnce(&mut T)) {
         if let Some(shelf) = self.0.get_mut(usize::from(score)) {
- put(shelf);
- }
+            put(shelf);
+        }
     }
 }
 
@@ -62,13 +62,16 @@ impl Ranking {
                     EitherOrBoth::Right(address) => (address, Summary::default()),
                 };
                 let (score, row) = scored(&rules, address, &summary, scored_at);
- rows.at(score, |rows| rows.push(row));
+                rows.at(score, |rows| rows.push(row));
             }
             from = last.next();
         }
 
-        let shelves =
-            rows.0.into_iter().zip(ranges(&rules, scored_at).0).map(|(rows, ranges)| Shelf::new(ranges.into(), rows.finish()));
+        let shelves = rows
+            .0
+            .into_iter()
+            .zip(ranges(&rules, scored_at).0)
+            .map(|(rows, ranges)| Shelf::new(ranges.into(), rows.finish()));
         Self { shelves: shelves.collect(), rules, scored_at, built_at: now, ..Self::default() }
     }
 
@@ -89,13 +92,14 @@ impl Ranking {
             };
             if !summary.is_empty() || is_imported() {
                 let (score, row) = scored(&self.rules, address, &summary, self.scored_at);
- arrivals.at(score, |rows| rows.push(row));
+                arrivals.at(score, |rows| rows.push(row));
             }
         }
 
         let (mut shelves, mut departures) = (Vec::new(), Vec::new());
         for ((score, shelf), arrivals) in (0..=100).zip(&self.shelves).zip(&arrivals.0) {
-            let leaving = shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
+            let leaving =
+                shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
             let leaving = leaving.filter_map(|both| Some(*both.both()?.1)).collect_vec();
             shelves.push(if leaving.is_empty() && arrivals.is_empty() {
                 shelf.clone()

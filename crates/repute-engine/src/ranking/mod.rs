@@ -61,7 +61,9 @@ impl Shelf {
     }
 
     fn addresses_in(&self, range: Network) -> impl Iterator<Item = Address> {
-        self.rows.starting_at(range.first()).map(|row| row.address)
+        self.rows
+            .starting_at(range.first())
+            .map(|row| row.address)
             .take_while(move |address| *address <= range.last())
     }
 }

@@ -64,7 +64,11 @@ impl Rows {
 
     pub(super) fn starting_at(&self, first: Address) -> impl Iterator<Item = &Row> {
         let earlier = self.pages.partition_point(|page| last_address(page) < first);
-        self.pages.iter().skip(earlier).flat_map(|page| page.iter()).skip_while(move |row| row.address < first)
+        self.pages
+            .iter()
+            .skip(earlier)
+            .flat_map(|page| page.iter())
+            .skip_while(move |row| row.address < first)
     }
 
     /// These rows without those of `leaving`, and with `arrivals`. Both are in order.
@@ -74,13 +78,16 @@ impl Rows {
             let last = last_address(page);
             let (gone, come);
             (gone, leaving) = leaving.split_at(leaving.partition_point(|address| *address <= last));
-            (come, arrivals) = arrivals.split_at(arrivals.partition_point(|row| row.address <= last));
+            (come, arrivals) =
+                arrivals.split_at(arrivals.partition_point(|row| row.address <= last));
             next.close_page();
             if gone.is_empty() && come.is_empty() {
                 next.rows.append(Arc::clone(page));
             } else {
                 let both = page.iter().merge_join_by(gone, |row, address| row.address.cmp(address));
-                both.filter_map(EitherOrBoth::just_left).merge_by(come, |a, b| a.address <= b.address).for_each(|row| next.push(*row));
+                both.filter_map(EitherOrBoth::just_left)
+                    .merge_by(come, |a, b| a.address <= b.address)
+                    .for_each(|row| next.push(*row));
             }
         }
         arrivals.iter().for_each(|row| next.push(*row));
@@ -113,7 +120,13 @@ mod tests {
     use super::*;
 
     fn row(number: &u128) -> Row {
-        Row { address: Address::from_bits(*number), categories: Default::default(), last_reported: Default::default(), has_reports: true, protected: false }
+        Row {
+            address: Address::from_bits(*number),
+            categories: Default::default(),
+            last_reported: Default::default(),
+            has_reports: true,
+            protected: false,
+        }
     }
 
     proptest! {

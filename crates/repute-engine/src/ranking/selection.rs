@@ -69,13 +69,16 @@ impl Ranking {
         shelves
             .into_iter()
             .flat_map(move |(score, Shelf { ranges, rows, .. })| {
-                let singles = rows.into_shared_iter().filter(|row| !row.protected).map(move |row| Entry {
-                    range: row.address.into(),
-                    score,
-                    categories: row.categories,
-                    last_reported: row.last_reported,
+                let singles =
+                    rows.into_shared_iter().filter(|row| !row.protected).map(move |row| Entry {
+                        range: row.address.into(),
+                        score,
+                        categories: row.categories,
+                        last_reported: row.last_reported,
+                    });
+                let ranges = (0..).map_while(move |position| {
+                    ranges.get(position).copied().filter(|_| query.ranges)
                 });
-                let ranges = (0..).map_while(move |position| ranges.get(position).copied().filter(|_| query.ranges));
                 ranges.chain(singles)
             })
             .filter(move |entry| {

@@ -5,7 +5,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{bimi, dkim, dmarc, dnssec, mta_sts, spf, tls_rpt};
-use crate::{BadParameter, Condition, Domain, Findings, Params, Probe, Report, Status, Text, Tool, ToolError, Toolbox};
+use crate::{
+    BadParameter, Condition, Domain, Findings, Params, Probe, Report, Status, Text, Tool,
+    ToolError, Toolbox,
+};
 
 repute_core::words! {
     pub enum MailCheck {
@@ -146,18 +149,33 @@ impl Tool for Validate {
         if let (0, Some(cause)) = (weight, checks.sections().find_map(|section| section.cause)) {
             return Err(cause.clone());
         }
-        let points: u32 = made().map(|section| section.check.weight() * u32::from(section.score)).sum();
+        let points: u32 =
+            made().map(|section| section.check.weight() * u32::from(section.score)).sum();
         let statuses = Vec::from_iter(checks.sections().map(|section| section.bearing()));
-        let worst = [Status::Fail, Status::Error, Status::Warn].into_iter().find(|status| statuses.contains(status));
+        let worst = [Status::Fail, Status::Error, Status::Warn]
+            .into_iter()
+            .find(|status| statuses.contains(status));
         // Rounding down keeps 100 for a domain without any fault.
         let score = (points / weight.max(1)) as u8;
-        Ok(ValidateReport { domain: self.domain.clone(), status: worst.unwrap_or(Status::Pass), score, checks })
+        Ok(ValidateReport {
+            domain: self.domain.clone(),
+            status: worst.unwrap_or(Status::Pass),
+            score,
+            checks,
+        })
     }
 }
 
 impl Validate {
-    async fn attempt<T: Tool>(&self, check: MailCheck, tool: T, probe: &Probe) -> Option<Attempt<T::Report>> {
-        let outcome = OptionFuture::from(self.checks.contains(&check).then(|| Box::pin(tool.run(probe)))).await?;
+    async fn attempt<T: Tool>(
+        &self,
+        check: MailCheck,
+        tool: T,
+        probe: &Probe,
+    ) -> Option<Attempt<T::Report>> {
+        let outcome =
+            OptionFuture::from(self.checks.contains(&check).then(|| Box::pin(tool.run(probe))))
+                .await?;
         Some(outcome.map_or_else(|cause| Attempt::Failed(CheckNotMade::new(cause)), Attempt::Made))
     }
 }
@@ -165,12 +183,22 @@ impl Validate {
 impl CheckNotMade {
     fn new(cause: ToolError) -> Self {
         let mut findings = Findings::default();
-        findings.advise(cause.code(), format!("This check could not be made: {cause}."), "Try again. If it persists, check the domain's name servers and its DNSSEC.");
+        findings.advise(
+            cause.code(),
+            format!("This check could not be made: {cause}."),
+            "Try again. If it persists, check the domain's name servers and its DNSSEC.",
+        );
         Self { status: Status::Error, score: 0, findings, cause }
     }
 
     fn section(&self, check: MailCheck) -> Section<'_> {
-        Section { check, status: self.status, score: self.score, findings: &self.findings, cause: Some(&self.cause) }
+        Section {
+            check,
+            status: self.status,
+            score: self.score,
+            findings: &self.findings,
+            cause: Some(&self.cause),
+        }
     }
 }
 
@@ -191,13 +219,24 @@ impl Report for ValidateReport {
     }
 
     fn describe(&self, text: &mut Text) {
-        text.line(format_args!("Mail security of {}: {}, {} of 100", self.domain, self.status.word(), self.score));
+        text.line(format_args!(
+            "Mail security of {}: {}, {} of 100",
+            self.domain,
+            self.status.word(),
+            self.score
+        ));
         text.gap();
         text.table(self.checks.sections().map(|section| {
-            let score = if section.status == Status::Error { "not counted".into() } else { section.score.to_string() };
+            let score = if section.status == Status::Error {
+                "not counted".into()
+            } else {
+                section.score.to_string()
+            };
             [section.check.word().to_uppercase(), section.status.word().into(), score]
         }));
-        for section in self.checks.sections().filter(|section| section.findings.iter().next().is_some()) {
+        for section in
+            self.checks.sections().filter(|section| section.findings.iter().next().is_some())
+        {
             text.gap();
             text.line(section.check.word().to_uppercase());
             text.indented(|text| text.findings(section.findings));
@@ -221,7 +260,10 @@ mod tests {
     }
 
     async fn validate(zone: Zone, checks: Value) -> Result<Value, ToolError> {
-        let report = Bench::new(zone).await.run::<Validate>(json!({"domain": "example.org", "checks": checks})).await?;
+        let report = Bench::new(zone)
+            .await
+            .run::<Validate>(json!({"domain": "example.org", "checks": checks}))
+            .await?;
         Ok(serde_json::to_value(report).unwrap())
     }
 
@@ -232,20 +274,31 @@ mod tests {
         assert!(two["checks"].as_object().unwrap().keys().eq(["dmarc", "spf"]));
 
         let three = validate(guarded(), json!(["dmarc", "spf", "tls-rpt"])).await.unwrap();
-        assert_eq!([&three["status"], &three["score"], &three["checks"]["tls-rpt"]["status"]], [&json!("warn"), &json!(90), &json!("missing")]);
+        assert_eq!(
+            [&three["status"], &three["score"], &three["checks"]["tls-rpt"]["status"]],
+            [&json!("warn"), &json!(90), &json!("missing")]
+        );
     }
 
     #[tokio::test]
     async fn a_failed_look_up_is_an_error_and_leaves_the_score() {
         let zone = || guarded().failing("_smtp._tls.example.org", None);
         let report = validate(zone(), json!(["dmarc", "spf", "tls-rpt"])).await.unwrap();
-        assert_eq!([&report["status"], &report["score"], &report["checks"]["tls-rpt"]["status"]], [&json!("error"), &json!(100), &json!("error")]);
+        assert_eq!(
+            [&report["status"], &report["score"], &report["checks"]["tls-rpt"]["status"]],
+            [&json!("error"), &json!(100), &json!("error")]
+        );
         assert!(matches!(validate(zone(), json!(["tls-rpt"])).await, Err(ToolError::Dns { .. })));
     }
 
     #[tokio::test]
     async fn an_unknown_check_is_refused() {
         let error = validate(guarded(), json!(["spf", "arc"])).await.unwrap_err();
-        assert!(error.to_string().starts_with("Invalid parameter 'checks': 'arc' is not one of spf, dkim"), "{error}");
+        assert!(
+            error
+                .to_string()
+                .starts_with("Invalid parameter 'checks': 'arc' is not one of spf, dkim"),
+            "{error}"
+        );
     }
 }

@@ -9,7 +9,10 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
 use repute_engine::Clock;
-use repute_tools::{BUILT_IN_DATA, Condition, DIAGNOSTICS, Diagnostic, Outcome, Params, Surroundings, ToolError, Toolbox};
+use repute_tools::{
+    BUILT_IN_DATA, Condition, DIAGNOSTICS, Diagnostic, Outcome, Params, Surroundings, ToolError,
+    Toolbox,
+};
 use serde_json::{Value, json};
 
 use crate::output;
@@ -39,12 +42,16 @@ impl Tool {
     async fn condition(self, settings: &Settings) -> Result<Condition> {
         let (diagnostic, params, json) = match self {
             Self::Run { diagnostic, params, json } => (diagnostic, params, json),
-            Self::PrintData(data) => return Ok(output::line(data.trim_end()).map(|()| Condition::Ok)?),
+            Self::PrintData(data) => {
+                return Ok(output::line(data.trim_end()).map(|()| Condition::Ok)?);
+            }
         };
         let (toolbox, geo) = (Toolbox::new(settings.tools.clone())?, settings.geo());
         geo.reload();
-        let surroundings = Surroundings { now: Clock::system().now(), geo: geo.current(), community: None };
-        let outcome: Result<Outcome, ToolError> = async { diagnostic.read(&params, &toolbox)?.run(surroundings).await }.await;
+        let surroundings =
+            Surroundings { now: Clock::system().now(), geo: geo.current(), community: None };
+        let outcome: Result<Outcome, ToolError> =
+            async { diagnostic.read(&params, &toolbox)?.run(surroundings).await }.await;
 
         match outcome {
             Ok(outcome) => {
@@ -53,9 +60,12 @@ impl Tool {
             }
             Err(error) => {
                 if json {
-                    output::line(json!({"error": {"code": error.code(), "message": error.to_string()}}))?;
+                    output::line(
+                        json!({"error": {"code": error.code(), "message": error.to_string()}}),
+                    )?;
                 }
-                Err(anyhow::anyhow!(output::printable(&error.to_string()))).context("the check could not be made")
+                Err(anyhow::anyhow!(output::printable(&error.to_string())))
+                    .context("the check could not be made")
             }
         }
     }
@@ -63,15 +73,28 @@ impl Tool {
 
 impl Args for Tool {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let json = Arg::new("json").long("json").global(true).action(ArgAction::SetTrue).help("Print JSON for scripts");
+        let json = Arg::new("json")
+            .long("json")
+            .global(true)
+            .action(ArgAction::SetTrue)
+            .help("Print JSON for scripts");
         let names = PossibleValuesParser::new(BUILT_IN_DATA.map(|(name, _)| name));
         let data = clap::Command::new("data")
             .about("Print built-in data, as a start for a file of your own")
             .arg(Arg::new("name").value_name("NAME").required(true).value_parser(names));
         let diagnostics = DIAGNOSTICS.iter().map(|diagnostic| {
-            clap::Command::new(diagnostic.name).about(diagnostic.summary).args(arguments(diagnostic)).after_help(EXIT_CODES)
+            clap::Command::new(diagnostic.name)
+                .about(diagnostic.summary)
+                .args(arguments(diagnostic))
+                .after_help(EXIT_CODES)
         });
-        command.arg(json).subcommands(diagnostics).subcommand(data).subcommand_required(true).arg_required_else_help(true).after_help(EXIT_CODES)
+        command
+            .arg(json)
+            .subcommands(diagnostics)
+            .subcommand(data)
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .after_help(EXIT_CODES)
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
@@ -82,12 +105,27 @@ impl Args for Tool {
 /// The required parameter is given by its place, and the others as options.
 fn arguments(diagnostic: &Diagnostic) -> Vec<Arg> {
     let schema = json!((diagnostic.parameters)().schema);
-    let is_required = |name: &str| schema.get("required").and_then(Value::as_array).is_some_and(|names| names.contains(&name.into()));
+    let is_required = |name: &str| {
+        schema
+            .get("required")
+            .and_then(Value::as_array)
+            .is_some_and(|names| names.contains(&name.into()))
+    };
     let properties = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
     let arguments = properties.map(|(name, property)| {
-        let help = property.get("description").and_then(Value::as_str).unwrap_or_default().replace('\n', " ");
-        let argument = Arg::new(name).value_name(name.to_uppercase()).help(help.trim_end_matches('.').to_owned());
-        if is_required(name) { argument.required(true) } else { argument.long(name.replace('_', "-")) }
+        let help = property
+            .get("description")
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+            .replace('\n', " ");
+        let argument = Arg::new(name)
+            .value_name(name.to_uppercase())
+            .help(help.trim_end_matches('.').to_owned());
+        if is_required(name) {
+            argument.required(true)
+        } else {
+            argument.long(name.replace('_', "-"))
+        }
     });
     arguments.collect()
 }
@@ -98,7 +136,9 @@ impl FromArgMatches for Tool {
         let (name, matches) = matches.subcommand().ok_or_else(unknown)?;
         let value = |id: &str| matches.get_one::<String>(id);
         let Some(diagnostic) = DIAGNOSTICS.iter().find(|diagnostic| diagnostic.name == name) else {
-            let data = BUILT_IN_DATA.iter().find(|(name, _)| value("name").is_some_and(|wanted| wanted == name));
+            let data = BUILT_IN_DATA
+                .iter()
+                .find(|(name, _)| value("name").is_some_and(|wanted| wanted == name));
             return data.map(|(_, data)| Self::PrintData(data)).ok_or_else(unknown);
         };
 
@@ -106,7 +146,11 @@ impl FromArgMatches for Tool {
             let id = argument.get_id().as_str();
             Some((id.to_owned(), value(id)?.as_str().into()))
         });
-        Ok(Self::Run { diagnostic, params: Params(given.collect()), json: matches.get_flag("json") })
+        Ok(Self::Run {
+            diagnostic,
+            params: Params(given.collect()),
+            json: matches.get_flag("json"),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -37,8 +37,10 @@ impl Server {
             .with_context(|| format!("cannot open {}", settings.database))?;
         let engine = Engine::new(store, settings.geo(), clock, settings.engine());
 
-        let edge =
-            Edge::new(repute_api::Routes::new(Arc::clone(&engine), toolbox, settings.api.clone()), settings);
+        let edge = Edge::new(
+            repute_api::Routes::new(Arc::clone(&engine), toolbox, settings.api.clone()),
+            settings,
+        );
         let closing = CancellationToken::new();
         Ok(Self {
             address: listener.local_addr()?,

@@ -100,7 +100,9 @@ impl Settings {
 
     /// The operator's own files win over the downloaded ones.
     pub fn geo(&self) -> repute_net::geo::Geo {
-        repute_net::geo::Geo::new(self.geo.paths.iter().cloned().chain([self.geo_folder()]).collect())
+        repute_net::geo::Geo::new(
+            self.geo.paths.iter().cloned().chain([self.geo_folder()]).collect(),
+        )
     }
 
     pub fn engine(&self) -> repute_engine::Settings {
