@@ -2,6 +2,7 @@
 //! rendering of failures, the rate headers and those for cross-origin reads.
 
 use axum::extract::Request;
+use axum::http::header::ALLOW;
 use axum::http::{HeaderMap, HeaderName, Method};
 use axum::response::{IntoResponse, Response};
 use repute_engine::{Caller, Meter};
@@ -27,7 +28,9 @@ impl Native {
         };
 
         if let Some(failure) = response.extensions_mut().remove::<Failure>() {
+            let allowed_methods = response.headers_mut().remove(ALLOW);
             response = failure.render(origin.request_id, api.engine.now());
+            response.headers_mut().extend(allowed_methods.map(|methods| (ALLOW, methods)));
         }
         if !response.headers().contains_key(RATE_LIMIT) {
             // A client in the field stops reporting if these paths show it another counter.

@@ -147,11 +147,11 @@ async fn a_loading_server_refuses_everything_and_never_gives_an_empty_list() {
 async fn an_internal_error_shows_the_request_id_and_not_its_cause() {
     let app = App::start().await;
     let member = app.member(Role::Free).await;
-    app.database.tamper("DROP TABLE testimonies").await;
+    app.database.tamper("DROP TABLE evidence").await;
 
     let failure = member.report(ATTACKER).await;
     failure.assert_refused(500, failure.header("X-Request-Id"));
-    assert!(!failure.text.contains("testimonies"), "{}", failure.text);
+    assert!(!failure.text.contains("evidence"), "{}", failure.text);
     assert_eq!(failure.rate(), ["50", "50"]);
     assert_ne!(
         member.get("/verify-key").await.header("X-Request-Id"),
