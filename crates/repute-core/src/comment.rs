@@ -16,6 +16,8 @@ const REDACTIONS: &[(&str, &str)] = &[
     (r"(://)[^/\s@]+@", "${1}[removed]@"),
     // Every value in a query
     (r#"([?&][^\s=&?]+=)[^\s&"]+"#, "${1}[removed]"),
+    // A query inside another URL
+    (r#"(?i)(%3F[^\s&"]+?%3D)[^\s&"]+"#, "${1}[removed]"),
     // Mail addresses, URL-encoded ones too
     (r"[\w.%+-]+(?:@|%40|%2540)[\w-]+(?:\.[\w-]+)+", "[email]"),
     // Credentials in HTTP headers
@@ -24,8 +26,10 @@ const REDACTIONS: &[(&str, &str)] = &[
     // A value assigned to a name that suggests a secret
     (
         r#"(?ix)
-        ( (?: pass(?:word|wd|phrase)? | pwd | secret | token | api[-_]?key | \bkey | session_?(?:id)? )
-          \\?["']? \s* (?:=>?|:|%3D) \s* )
+        ( (?: passw(?:or)?d | passphrase | pwd | secret | token | apikey | session_?id
+            | (?:\b|_|%5B) (?:pass|key|session) (?:\b|_) )
+          (?: [\w\[\]-] | %5[BD] )* \\?["']? \s* (?:=>?|:|%3D) \s*
+        | --(?:pass(?:word)?|token|secret) \s+ )
         (?: "[^"]*" | '[^']*' | [^\s&]+ )"#,
         "${1}[removed]",
     ),
@@ -115,6 +119,17 @@ mod tests {
             ("sent Bearer abc.DEF-1 twice", "sent Bearer [removed] twice"),
             ("Authorization: Basic dTpw\nnext", "Authorization: [removed]\nnext"),
             ("ftp://root:toor@example.org/", "ftp://[removed]@example.org/"),
+            (
+                "user[password]=a user%5Bpass%5D=b pwd[]=c",
+                "user[password]=[removed] user%5Bpass%5D=[removed] pwd[]=[removed]",
+            ),
+            (
+                "password_confirmation=a access_key=b",
+                "password_confirmation=[removed] access_key=[removed]",
+            ),
+            ("mysql --password hunter2 -h db", "mysql --password [removed] -h db"),
+            ("GET /r%3Fcode%3DSECRET now", "GET /r%3Fcode%3D[removed] now"),
+            ("bypass=1 compass: north keyboard=x", "bypass=1 compass: north keyboard=x"),
             ("jwt eyJhbGciOi.eyJzdWIi.c2ln", "jwt [removed]"),
         ] {
             assert_eq!(stored(raw), expected);

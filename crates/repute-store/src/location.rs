@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use sqlx::postgres::PgConnectOptions;
+
 /// A SQLite file or a PostgreSQL URL. Prints without the URL's password.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Location {
@@ -28,9 +30,15 @@ impl FromStr for Location {
     type Err = LocationError;
 
     fn from_str(text: &str) -> Result<Self, LocationError> {
+        // Taken for a path, a mistyped URL would become a file with a password in its name.
+        let meant_as_server = ["postgres:", "postgresql:", "host=", "password="]
+            .iter()
+            .any(|sign| text.contains(sign));
         match text.split_once("://") {
             Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(text.into())),
-            None if !text.is_empty() && text != ":memory:" => Ok(Self::Sqlite(text.into())),
+            None if !text.is_empty() && !meant_as_server && text != ":memory:" => {
+                Ok(Self::Sqlite(text.into()))
+            }
             _ => Err(LocationError),
         }
     }
@@ -40,11 +48,13 @@ impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sqlite(path) => path.display().fmt(f),
-            Self::Postgres(url) => {
-                let rest = url.split_once("://").map_or("", |(_, rest)| rest);
-                let after_user = rest.rsplit('@').next().unwrap_or_default();
-                write!(f, "postgres://{}", after_user.split('?').next().unwrap_or_default())
-            }
+            Self::Postgres(url) => match url.parse::<PgConnectOptions>() {
+                Ok(options) => {
+                    let database = options.get_database().unwrap_or_default();
+                    write!(f, "postgres://{}:{}/{database}", options.get_host(), options.get_port())
+                }
+                Err(_) => f.write_str("postgres://…"),
+            },
         }
     }
 }
@@ -63,15 +73,18 @@ mod tests {
 
     #[test]
     fn a_password_never_prints() {
-        for url in
-            ["postgres://ops:s3c@ret@db:5432/repute", "postgresql://db:5432/repute?password=x"]
-        {
+        for url in [
+            "postgres://ops:s3c@ret@db:5432/repute",
+            "postgresql://db:5432/repute?password=top@secret",
+        ] {
             assert_eq!(url.parse::<Location>().unwrap().to_string(), "postgres://db:5432/repute");
         }
     }
 
     #[test]
     fn another_kind_of_url_is_not_taken_for_a_file_name() {
-        assert!("mysql://db/repute".parse::<Location>().is_err());
+        for text in ["mysql://db/repute", "postgres:/ops:pw@db/repute", "host=db password=pw"] {
+            assert!(text.parse::<Location>().is_err(), "{text}");
+        }
     }
 }
