@@ -12,14 +12,14 @@ mod tools;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::Response;
+use axum::{Extension, Router};
 use repute_engine::Engine;
 use repute_tools::Toolbox;
 use tower::ServiceExt;
 
-use self::native::Native;
+use self::native::{Failure, Native};
 pub use self::origin::{Origin, RequestId};
 pub use self::settings::Settings;
 use self::tools::Tools;
@@ -45,7 +45,10 @@ impl Routes {
         let tools = Tools::new(&api, toolbox);
         let others = health::routes()
             .merge(reference::routes(native::BASE, &tools.base))
-            .fallback(not_found);
+            .fallback(|api, origin| refuse(api, origin, Failure::NotFound))
+            .method_not_allowed_fallback(|api, origin| {
+                refuse(api, origin, Failure::MethodNotAllowed)
+            });
         Self { native: Native::new(&api), tools, others: others.with_state(api) }
     }
 
@@ -66,9 +69,11 @@ async fn route(router: &Router, request: Request) -> Response {
     response
 }
 
-async fn not_found(
+/// Outside every dialect, refusals take the native one's form.
+async fn refuse(
     State(api): State<Api>,
-    axum::Extension(origin): axum::Extension<Origin>,
+    Extension(origin): Extension<Origin>,
+    failure: Failure,
 ) -> Response {
-    native::Failure::NotFound.render(origin.request_id, api.engine.now())
+    failure.render(origin.request_id, api.engine.now())
 }

@@ -1,7 +1,6 @@
 //! A report: as it arrives, and as it is stored.
 
 use crate::account::Standing;
-use crate::score::{Burst, Witness};
 use crate::{
     AccountId, Address, CategorySet, Comment, Country, KeyId, NotRoutable, Period, PublicAddress,
     ReportId, Timestamp,
@@ -81,16 +80,6 @@ pub struct Report {
     pub first: bool,
     /// The score that reports gave the address once this one was in.
     pub score: u8,
-}
-
-impl Report {
-    pub fn witness(&self) -> Witness {
-        Witness::new(self.account, self.standing, self.key, self.echo)
-    }
-
-    pub fn burst(&self) -> Burst {
-        Burst { id: self.id, at: self.reported_at, categories: self.categories }
-    }
 }
 
 #[cfg(test)]

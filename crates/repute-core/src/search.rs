@@ -58,7 +58,7 @@ fn ipv4_prefix(text: &str) -> Option<Network> {
 fn ipv6_prefix(text: &str) -> Option<Network> {
     let groups = text.trim_end_matches(':');
     let count = groups.split(':').count();
-    if !text.contains(':') || groups.contains("::") || count >= 8 {
+    if !text.contains(':') || groups.is_empty() || groups.contains("::") || count >= 8 {
         return None;
     }
     Network::new(format!("{groups}::").parse().ok()?, 16 * count as u8)

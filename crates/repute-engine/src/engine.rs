@@ -95,7 +95,7 @@ impl Engine {
             engine.follow_log().await.map(|()| FOLLOW_EVERY)
         });
         self.repeat("loading sources", |engine| async move {
-            engine.load_changed_sources().await.map(|()| FOLLOW_EVERY)
+            engine.await_and_load_sources().await.map(|()| Duration::ZERO)
         });
         self.repeat("ranking", |engine| async move { engine.rank_and_rest().await });
         self.repeat("settling totals", |engine| async move {

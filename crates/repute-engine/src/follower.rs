@@ -28,12 +28,18 @@ pub(crate) struct Follower {
     cut_off: AtomicBool,
     /// Sources are large, so they load apart from the log and never delay a report.
     sources_changed: AtomicBool,
+    wake_source_loader: Notify,
     loading_sources: Mutex<()>,
 }
 
 impl Follower {
     pub(crate) fn is_cut_off(&self) -> bool {
         self.cut_off.load(Ordering::Relaxed)
+    }
+
+    fn note_changed_sources(&self) {
+        self.sources_changed.store(true, Ordering::Release);
+        self.wake_source_loader.notify_one();
     }
 
     /// Waits briefly until memory has what was committed before this call. Asks the database nothing.
@@ -114,7 +120,7 @@ impl Engine {
                 }
                 Change::Protection => self.index.set_protected(reader.protected_ranges().await?),
                 Change::HalfLife => self.index.set_half_life(reader.half_life().await?),
-                Change::Sources => self.follower.sources_changed.store(true, Ordering::Release),
+                Change::Sources => self.follower.note_changed_sources(),
             }
         }
 
@@ -145,11 +151,21 @@ impl Engine {
         self.index.set_protected(reader.protected_ranges().await?);
         self.index.set_half_life(reader.half_life().await?);
         self.index.replace_summaries(summaries);
-        self.follower.sources_changed.store(true, Ordering::Release);
+        self.follower.note_changed_sources();
         Ok(position)
     }
 
-    pub(crate) async fn load_changed_sources(&self) -> Result<()> {
+    /// Waits for the log to name a source, or a second in which one may have expired.
+    pub(crate) async fn await_and_load_sources(&self) -> Result<()> {
+        let change = tokio::time::timeout(
+            Duration::from_secs(1),
+            self.follower.wake_source_loader.notified(),
+        );
+        self.stopping.run_until_cancelled(change).await;
+        self.load_changed_sources().await
+    }
+
+    async fn load_changed_sources(&self) -> Result<()> {
         let _turn = self.follower.loading_sources.lock().await;
         let rules = self.index.rules();
         let holds_expired = rules

@@ -4,7 +4,7 @@ use repute_core::account::{Feature, Standing};
 use repute_core::report::Report;
 use repute_core::{Address, CategorySet, Country, ReportId, Timestamp};
 
-use crate::{Caller, Engine, Member, Result};
+use crate::{Caller, Engine, Error, Member, Meter, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ShownReport {
@@ -37,12 +37,16 @@ impl Engine {
         self.read_reports(caller.member_with(Feature::ReportDetails)?, address, skip, most).await
     }
 
-    /// The few that any member gets with a check.
+    /// The few that any member gets with a check, for which there must be quota left.
     pub async fn newest_reports_on(
         &self,
         caller: &Caller,
         address: Address,
     ) -> Result<Vec<ShownReport>> {
+        let allowance = self.allowance(caller, Meter::Checks);
+        if !allowance.limit.admits(allowance.used, 1) {
+            return Err(Error::Exhausted(allowance));
+        }
         Ok(self
             .read_reports(caller.member()?, address, 0, self.settings.reports.in_a_check)
             .await?

@@ -14,7 +14,7 @@ mod table;
 
 pub use date::{DateError, DateOrder, parse_date};
 pub use encoding::{ContentError, decode};
-pub use lines::address_lines;
+pub use lines::address_cells;
 pub use list::{
     Layout, LimitError, List, ListError, ListLimits, ListOptions, SkipReason, Skipped, read_list,
 };

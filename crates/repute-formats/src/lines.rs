@@ -1,33 +1,34 @@
-//! Addresses to look up, one a line.
+//! Addresses to look up: one a line, or one column of a table.
 
-/// What a header calls its first column, in lower case and without spaces.
-const HEADERS: &[&str] = &["ip", "ips", "address", "ipaddress", "ip_address"];
+use repute_core::Address;
 
-/// The first cell of each line, for the caller to parse or refuse. Blank lines, comments and a
-/// header are left out, so the first column of a spreadsheet or the lines of a list will do.
-pub fn address_lines(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !line.starts_with("//") && !line.starts_with("sep="));
-    let cells = lines
-        .map(|line| first_cell(line).trim().trim_matches('"').trim())
-        .filter(|cell| !cell.is_empty());
-    let is_header = |cell: &str| HEADERS.contains(&cell.replace(' ', "").to_lowercase().as_str());
-    cells
-        .enumerate()
-        .filter(move |(position, cell)| *position > 0 || !is_header(cell))
-        .map(|(_, cell)| cell)
+use crate::table::{Field, Table};
+
+/// What stands where an address should, for the caller to parse or refuse.
+///
+/// A table with a header gives its column of addresses. Without a header nothing can be taken
+/// for a title, so every line counts but blank ones and comments.
+pub fn address_cells(text: &str) -> Vec<String> {
+    let table = Table::delimited(text);
+    let cells: Vec<String> =
+        match table.columns.place(Field::Address).filter(|_| table.columns.has_header()) {
+            Some(column) => table.body.map(|record| record.cell(column).into()).collect(),
+            None => text.split(['\n', '\r']).map(|line| first_cell(line).into()).collect(),
+        };
+    cells.into_iter().filter(|cell| !cell.is_empty()).collect()
 }
 
 /// Further cells are dropped, but never a second address: that line is refused whole instead.
-fn first_cell(line: &str) -> &str {
-    let line = line.split('#').next().unwrap_or_default();
-    let mut cells = line.split([',', ';', '\t']);
+fn first_cell<'l>(line: &'l str) -> &'l str {
+    let bare = |cell: &'l str| cell.trim().trim_matches('"').trim();
+    let line = line
+        .split('#')
+        .next()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .unwrap_or_default();
+    let mut cells = line.split([',', ';', '\t']).map(bare);
     let first = cells.next().unwrap_or_default();
-    let is_address =
-        |cell: &str| cell.trim().trim_matches('"').parse::<repute_core::Address>().is_ok();
-    if cells.any(is_address) { line } else { first }
+    if cells.any(|cell| cell.parse::<Address>().is_ok()) { line.trim() } else { first }
 }
 
 #[cfg(test)]
@@ -35,13 +36,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_first_cells_that_could_be_addresses_are_kept() {
-        let text = "IP Address;Note\r\n\"203.0.113.7\";seen\r\n\r\n# note\r 2001:db8::1 # why\nnonsense\n; 1\n";
-        assert_eq!(Vec::from_iter(address_lines(text)), ["203.0.113.7", "2001:db8::1", "nonsense"]);
+    fn every_line_counts_but_blank_ones_and_comments() {
+        let text = "nonsense\n\"203.0.113.7\";seen\r\n\r\n# note\r 2001:db8::1 # why\n; 1\n";
+        assert_eq!(address_cells(text), ["nonsense", "203.0.113.7", "2001:db8::1"]);
+    }
+
+    #[test]
+    fn a_header_names_the_column() {
+        let text = "Suspects\nNote;IP Address\n\"two\nlines\";203.0.113.7\n;;\nx;typo\n";
+        assert_eq!(address_cells(text), ["203.0.113.7", "typo"]);
     }
 
     #[test]
     fn a_second_address_on_a_line_is_not_silently_dropped() {
-        assert_eq!(Vec::from_iter(address_lines("192.0.2.1,192.0.2.2")), ["192.0.2.1,192.0.2.2"]);
+        assert_eq!(address_cells("192.0.2.1,192.0.2.2"), ["192.0.2.1,192.0.2.2"]);
     }
 }

@@ -62,9 +62,15 @@ impl Payload {
             .strip_prefix("\u{feff}".as_bytes())
             .unwrap_or(&self.bytes)
             .trim_ascii_start();
+        // A table's title may begin with a bracket too.
+        let is_json = match bytes {
+            [b'[', rest @ ..] => {
+                matches!(rest.trim_ascii_start(), [] | [b'{' | b'[' | b'"' | b']', ..])
+            }
+            _ => bytes.starts_with(b"{"),
+        };
         // A client that cuts a log line can cut a character, which must not cost the report.
-        matches!(bytes.first(), Some(b'{' | b'['))
-            .then(|| mend_surrogates(&String::from_utf8_lossy(bytes)))
+        is_json.then(|| mend_surrogates(&String::from_utf8_lossy(bytes)))
     }
 
     /// The one file in a multipart form, whatever its name. Any other body is itself the upload.

@@ -5,7 +5,7 @@ use axum::extract::{Request, State};
 use repute_core::Address;
 use repute_core::account::Feature;
 use repute_engine::{Caller, Metered};
-use repute_formats::{address_lines, decode};
+use repute_formats::{address_cells, decode};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -58,11 +58,7 @@ fn inputs(payload: &Payload, most: usize) -> Result<Vec<String>, BadInput> {
             let text = |item: &str| serde_json::from_str(item).unwrap_or_else(|_| item.to_owned());
             Ok(json_items(&json, "ips", most)?.into_iter().map(text).collect())
         }
-        None => within_limit(
-            address_lines(&decode(&payload.bytes)).map(str::to_owned).collect(),
-            "ips",
-            most,
-        ),
+        None => within_limit(address_cells(&decode(&payload.bytes)), "ips", most),
     }
 }
 

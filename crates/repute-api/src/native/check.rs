@@ -56,13 +56,14 @@ pub(super) async fn check(
 ) -> Answer<FullCheck> {
     caller.member()?;
     let (address, verbose) = (query.required("ip")?, query.flag("verbose")?);
-    let include_reports = query.flag("include_reports")?;
-    let Metered { answer, allowance } = api.engine.check(&caller, address)?;
-    let mut check = FullCheck::new(answer, verbose);
-    if include_reports {
-        let reports = api.engine.newest_reports_on(&caller, address).await?;
-        check.reports = Some(reports.into_iter().map(Report::from).collect());
+    // The database comes first, so that a check which it fails costs nothing.
+    let mut reports = None;
+    if query.flag("include_reports")? {
+        let newest = Box::pin(api.engine.newest_reports_on(&caller, address)).await?;
+        reports = Some(newest.into_iter().map(Report::from).collect());
     }
+    let Metered { answer, allowance } = api.engine.check(&caller, address)?;
+    let check = FullCheck { reports, ..FullCheck::new(answer, verbose) };
     Ok(Reply::new(check).saying(CHECKED).leaving(allowance))
 }
 

@@ -2,7 +2,7 @@
 
 use axum::Router;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
-use axum::response::Html;
+use axum::response::{Html, Redirect};
 use axum::routing::{MethodRouter, get};
 use swagger_ui_dist::{ApiDefinition, OpenApiSource};
 
@@ -18,7 +18,10 @@ pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
         api_definition: OpenApiSource::Uri(""),
         title: None,
     });
+    let to_reference = || get(async || Redirect::temporary("/docs/api"));
     Router::new()
+        .route("/", to_reference())
+        .route("/docs/api/", to_reference())
         .route("/docs/api", page(native_base))
         .route("/docs/api/tools", page(tools_base))
         .route(

@@ -30,6 +30,8 @@ pub struct Account {
     pub id: AccountId,
     pub email: Email,
     pub terms: Terms,
+    /// Whether some of its reports may still carry an earlier standing.
+    pub reweighing: bool,
     pub created_at: Timestamp,
 }
 

@@ -28,6 +28,10 @@ pub enum CategoryError {
     Empty,
     #[error("{0} is not a category; ids run from 1 to 58")]
     Unknown(Quoted),
+    #[error(
+        "{0} is neither a threat category (1 to 58) nor a blacklist category (101 to 109, or its slug)"
+    )]
+    UnknownInFilter(Quoted),
 }
 
 impl Category {
@@ -78,10 +82,6 @@ impl CategorySet {
 
     pub fn is_empty(self) -> bool {
         self.0 == 0
-    }
-
-    pub fn includes(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
     }
 
     pub fn without(self, other: Self) -> Self {

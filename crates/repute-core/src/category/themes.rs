@@ -3,6 +3,7 @@
 //! They are numbered from 101, so that one filter can take both kinds of id.
 
 use super::{Category, CategoryError, CategorySet};
+use crate::text::Quoted;
 
 #[derive(Debug)]
 pub struct Theme {
@@ -95,7 +96,9 @@ impl CategorySet {
         for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             set |= match Theme::find(item) {
                 Some(theme) => theme.categories,
-                None => Category::find(item)?.into(),
+                None => Category::find(item)
+                    .map_err(|_| CategoryError::UnknownInFilter(Quoted::new(item)))?
+                    .into(),
             };
         }
         if set.is_empty() { Err(CategoryError::Empty) } else { Ok(set) }
@@ -109,7 +112,7 @@ mod tests {
     #[test]
     fn every_wordpress_category_is_in_a_theme() {
         let themed = THEMES.iter().fold(CategorySet::EMPTY, |all, theme| all | theme.categories);
-        assert!(themed.includes(CategorySet::of(&Vec::from_iter(31..=58))));
+        assert_eq!(CategorySet::of(&Vec::from_iter(31..=58)).without(themed), CategorySet::EMPTY);
     }
 
     #[test]

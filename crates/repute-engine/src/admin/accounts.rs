@@ -54,6 +54,7 @@ impl Admin {
                 standing: terms.standing(),
                 after: ReportId(0),
             };
+            transaction.set_reweighing(before.id, true).await?;
             reweigh.schedule(&mut transaction, self.clock.now()).await?;
         }
         transaction.commit().await?;

@@ -17,7 +17,7 @@ use repute_store::Transaction;
 
 use self::ledger::Ledger;
 pub(crate) use self::queue::Queue;
-pub(crate) use self::recount::recount;
+pub(crate) use self::recount::{recount, restand};
 use crate::{Engine, Error, Metered, Result};
 
 /// The reports of one call. All are charged and stored, or none.
@@ -43,10 +43,18 @@ impl Engine {
         let mut transaction = self.store.write().await?;
         let now = self.now();
         let admissions = self.admit(&mut transaction, submissions, now).await?;
-        let admitted = submissions.iter().zip(&admissions).filter_map(|(submission, admission)| {
-            Some((*submission, admission.as_ref().ok()?.0.terms.standing()))
-        });
-        let admitted = admitted.collect_vec();
+        let mut admitted = Vec::new();
+        for (submission, admission) in submissions.iter().zip(&admissions) {
+            let Ok((account, _)) = admission else { continue };
+            // Until its earlier reports have the new standing, a repeat would not find its burst.
+            if account.reweighing {
+                let pairs =
+                    submission.reports.iter().map(|report| (report.address.get(), account.id));
+                restand(&mut transaction, &pairs.unique().collect_vec(), account.terms.standing())
+                    .await?;
+            }
+            admitted.push((*submission, account.terms.standing()));
+        }
 
         let (half_life, burst) = (self.index.rules().half_life, self.settings.reports.burst);
         let mut ledger = Ledger::open(&mut transaction, &admitted, half_life, burst).await?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use repute_core::account::Standing;
 use repute_core::score::{Dossier, Summary, Witness};
 use repute_core::{AccountId, Address};
 use repute_store::{Reader, Transaction};
@@ -35,6 +36,16 @@ pub(crate) async fn recount(
         |address| Summary::of(by_address.get(address).into_iter().flatten().copied(), half_life);
     let summaries = addresses.iter().map(|address| (*address, summary(address))).collect_vec();
     Ok(transaction.put_summaries(&summaries).await?)
+}
+
+/// Gives each account's reports about the address paired with it this standing.
+pub(crate) async fn restand(
+    transaction: &mut Transaction,
+    pairs: &[(Address, AccountId)],
+    standing: Standing,
+) -> Result<()> {
+    transaction.set_standing(pairs, standing).await?;
+    recount(transaction, pairs).await
 }
 
 /// The whole history of each account on the address paired with it, by witness.

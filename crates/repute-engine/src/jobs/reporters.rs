@@ -7,7 +7,7 @@ use repute_store::Transaction;
 
 use super::{Next, STEP, Task, affordable};
 use crate::Result;
-use crate::filing::recount;
+use crate::filing::restand;
 
 pub(super) async fn reweigh(
     transaction: &mut Transaction,
@@ -20,8 +20,10 @@ pub(super) async fn reweigh(
 
     let outdated = reports.iter().filter(|report| report.standing != standing);
     let pairs = outdated.map(|report| (report.address, account)).unique().collect_vec();
-    transaction.set_standing(&pairs, standing).await?;
-    recount(transaction, &pairs).await?;
+    restand(transaction, &pairs, standing).await?;
+    if reports.is_empty() {
+        transaction.set_reweighing(account, false).await?;
+    }
     Ok(reports
         .last()
         .map_or(Next::Done, |last| Next::Now(Task::Reweigh { account, standing, after: last.id })))

@@ -33,14 +33,22 @@ impl Engine {
     /// protection or sources.
     pub(crate) async fn ranking_to_enforce(self: &Arc<Self>) -> Result<Arc<Ranking>> {
         let current = Arc::clone(&self.ranker.current.read());
-        let same_rules = Arc::ptr_eq(&current.rules, &self.index.rules());
-        if same_rules && current.len() > SMALL { Ok(current) } else { self.refresh_ranking().await }
+        let rules = self.index.rules();
+        if Arc::ptr_eq(&current.rules, &rules) && is_large(&current, &rules) {
+            Ok(current)
+        } else {
+            self.refresh_ranking().await
+        }
     }
 
     /// The ranking for figures and searches, which never wait for a large one to be built.
     pub(crate) async fn ranking_at_hand(self: &Arc<Self>) -> Result<Arc<Ranking>> {
         let current = Arc::clone(&self.ranker.current.read());
-        if current.len() > SMALL { Ok(current) } else { self.refresh_ranking().await }
+        if is_large(&current, &self.index.rules()) {
+            Ok(current)
+        } else {
+            self.refresh_ranking().await
+        }
     }
 
     /// Refreshes the ranking and says how long to rest: long enough to leave checks nineteen
@@ -90,4 +98,9 @@ impl Engine {
             .filter(|expiry| *expiry <= now);
         expiries.fold(now.floor(self.settings.lists.rescore_every), Timestamp::max)
     }
+}
+
+/// Counts the sources as they are now, with their ranges, which the next ranking has to take in.
+fn is_large(ranking: &Ranking, rules: &Rules) -> bool {
+    ranking.len().max(rules.sources.iter().map(|listed| listed.source.entries).sum()) > SMALL
 }

@@ -33,6 +33,7 @@ CREATE TABLE accounts (
     self_registered  BOOLEAN NOT NULL,
     administrator    BOOLEAN NOT NULL,
     disabled         BOOLEAN NOT NULL,
+    reweighing       BOOLEAN NOT NULL DEFAULT FALSE,
     created_at       BIGINT NOT NULL
 );
 

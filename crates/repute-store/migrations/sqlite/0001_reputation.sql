@@ -35,6 +35,7 @@ CREATE TABLE accounts (
     self_registered  INTEGER NOT NULL,
     administrator    INTEGER NOT NULL,
     disabled         INTEGER NOT NULL,
+    reweighing       INTEGER NOT NULL DEFAULT 0, -- some reports may still have an earlier standing
     created_at       INTEGER NOT NULL
 ) STRICT;
 

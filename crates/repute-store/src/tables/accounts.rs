@@ -51,6 +51,16 @@ impl Transaction {
         bind_terms(statement, terms).bind(&id).execute().await.map(drop)
     }
 
+    /// Only the writer asks this, and it asks the database, so no node is told.
+    pub async fn set_reweighing(&mut self, id: AccountId, reweighing: bool) -> Result<()> {
+        self.sql("UPDATE accounts SET reweighing = ? WHERE id = ?")
+            .bind(&reweighing)
+            .bind(&id)
+            .execute()
+            .await
+            .map(drop)
+    }
+
     /// Deletes the account and its keys. Its reports stay.
     pub async fn delete_account(&mut self, id: AccountId) -> Result<()> {
         self.announce(Change::Account(id));
@@ -80,6 +90,7 @@ fn account(row: &Row) -> Result<Account> {
             administrator: row.get("administrator")?,
             disabled: row.get("disabled")?,
         },
+        reweighing: row.get("reweighing")?,
         created_at: row.get("created_at")?,
     })
 }

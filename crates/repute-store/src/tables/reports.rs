@@ -11,6 +11,7 @@ use crate::{Reader, Result, Transaction};
 
 impl Reader {
     /// Up to `most` reports with ids above `after`, in order.
+    #[cfg(feature = "testing")]
     pub async fn reports_after(&mut self, after: ReportId, most: usize) -> Result<Vec<Report>> {
         self.sql("SELECT * FROM reports WHERE id > ? ORDER BY id LIMIT ?")
             .bind(&after)
@@ -19,7 +20,7 @@ impl Reader {
             .await
     }
 
-    /// The same, of one account.
+    /// Up to `most` of an account's reports with ids above `after`, in order.
     pub async fn reports_by(
         &mut self,
         account: AccountId,

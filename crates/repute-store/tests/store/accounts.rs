@@ -24,7 +24,16 @@ async fn an_account_reads_back_as_it_was_given() {
     assert_eq!(transaction.commit().await.unwrap().changes, [Change::Account(made.id)]);
 
     let mut reader = store.read().await.unwrap();
-    assert_eq!(made, Account { id: made.id, email: email.clone(), terms, created_at: minute(5) });
+    assert_eq!(
+        made,
+        Account {
+            reweighing: false,
+            id: made.id,
+            email: email.clone(),
+            terms,
+            created_at: minute(5)
+        }
+    );
     assert_eq!(reader.account_by_email(&email).await.unwrap(), Some(made));
     assert_eq!(reader.account_by_email(&"a@example.org".parse().unwrap()).await.unwrap(), None);
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use repute_core::Address;
-use repute_formats::{address_lines, decode};
+use repute_formats::{address_cells, decode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ pub(crate) struct Check {
     /// Without any, or with -, they are read from standard input
     #[arg(value_name = "ADDRESS")]
     addresses: Vec<String>,
-    /// A file with one address a line, or in its first column
+    /// A file with one address a line, or a table with a column of them
     #[arg(long, short)]
     file: Option<PathBuf>,
     /// Exit with 3 if any address scores this or more
@@ -81,7 +81,15 @@ impl Check {
         }
         for path in self.file.iter().cloned().chain(reads_input.then(|| "-".into())) {
             let bytes = input::read(&path).with_context(|| path.display().to_string())?;
-            inputs.extend(address_lines(&decode(&bytes)).map(str::to_owned));
+            inputs.extend(address_cells(&decode(&bytes)));
+        }
+        // An export that failed must not read as clean.
+        if inputs.is_empty() {
+            return Err(Refusal {
+                exit: Exit::BadInput,
+                message: "the input has no address".into(),
+            }
+            .into());
         }
         Ok(inputs)
     }

@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 use repute_core::account::{Account, Email, Licences, Role, Standing, Terms};
 use repute_engine::{Admin, TermsChange};
 
-use super::administer;
+use super::{administer, let_servers_follow};
 use crate::output;
 use crate::settings::Settings;
 
@@ -60,6 +60,11 @@ impl Command {
     async fn apply(self, admin: &Admin) -> Result<()> {
         let disabling =
             |disabled| TermsChange { disabled: Some(disabled), ..TermsChange::default() };
+        let apply = async |email, change| {
+            let account = admin.change_account(&email, change).await?;
+            let_servers_follow().await;
+            print([account])
+        };
         match self {
             Self::Add { email, terms } => {
                 let terms = TermsChange::from(terms).applied_to(Terms::new(Role::Free));
@@ -73,17 +78,14 @@ impl Command {
                     change != TermsChange::default(),
                     "say what to change, with --role, --standing or --licences"
                 );
-                print([admin.change_account(&email, change).await?])
+                apply(email, change).await
             }
             Self::List => print(admin.accounts().await?),
-            Self::Disable { email } => {
-                print([admin.change_account(&email, disabling(true)).await?])
-            }
-            Self::Enable { email } => {
-                print([admin.change_account(&email, disabling(false)).await?])
-            }
+            Self::Disable { email } => apply(email, disabling(true)).await,
+            Self::Enable { email } => apply(email, disabling(false)).await,
             Self::Remove { email } => {
                 admin.remove_account(&email).await?;
+                let_servers_follow().await;
                 Ok(output::line(format_args!("Removed {email} and its keys."))?)
             }
         }
@@ -91,7 +93,7 @@ impl Command {
 }
 
 fn print(accounts: impl IntoIterator<Item = Account>) -> Result<()> {
-    let rows = accounts.into_iter().map(|Account { id, email, terms, created_at }| {
+    let rows = accounts.into_iter().map(|Account { id, email, terms, created_at, .. }| {
         [
             id.to_string(),
             email.to_string(),

@@ -21,7 +21,7 @@ impl Command {
         let Self::Update = self;
         let (client, folder, now) =
             (HttpClient::default(), settings.geo_folder(), Clock::system().now());
-        for edition in Edition::ALL {
+        for (number, edition) in Edition::ALL.into_iter().enumerate() {
             let bar = output::progress(
                 format!("Downloading {edition} data"),
                 0,
@@ -36,6 +36,10 @@ impl Command {
                     .await;
             drop(advance);
             let file = file.with_context(|| format!("cannot update the {edition} data"))?;
+            // The credit is owed from the first file on, even if the next one fails.
+            if number == 0 {
+                output::line(DBIP_CREDIT)?;
+            }
             output::line(format_args!(
                 "Saved {} ({}, {}).",
                 file.path.display(),
@@ -43,6 +47,6 @@ impl Command {
                 HumanBytes(file.bytes)
             ))?;
         }
-        Ok(output::line(DBIP_CREDIT)?)
+        Ok(())
     }
 }

@@ -10,7 +10,7 @@ use repute_core::{CategorySet, Name, Period};
 use repute_engine::{Clock, Imported};
 use repute_formats::{DateOrder, List, ListError, ListOptions, read_list};
 
-use super::administer;
+use super::{administer, let_servers_follow};
 use crate::input;
 use crate::output::{self, counted};
 use crate::settings::Settings;
@@ -52,6 +52,7 @@ impl Import {
                     bar.set_position(staged as u64)
                 })
                 .await;
+            let_servers_follow().await;
             drop(bar);
             Ok(self.sum_up(&list, &imported.context("nothing was imported")?)?)
         })

@@ -8,7 +8,7 @@ use repute_core::Name;
 use repute_core::account::Email;
 use repute_engine::Admin;
 
-use super::administer;
+use super::{administer, let_servers_follow};
 use crate::output;
 use crate::settings::Settings;
 
@@ -64,6 +64,7 @@ impl Command {
             }
             Self::Revoke { key } => {
                 let key = admin.revoke_key(&key).await?;
+                let_servers_follow().await;
                 output::line(format_args!("Revoked key {} ({}).", key.id, key.name))?;
             }
         }

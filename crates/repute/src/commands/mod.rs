@@ -11,6 +11,8 @@ pub(crate) mod source;
 pub(crate) mod tool;
 mod welcome;
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use repute_engine::{Admin, Clock};
 use repute_store::Store;
@@ -30,4 +32,9 @@ async fn administer(
     let outcome = command(&Admin::new(store.clone(), Clock::system())).await;
     store.close().await;
     outcome
+}
+
+/// Gives running servers a moment, so that the next line of a script finds the change in effect.
+async fn let_servers_follow() {
+    tokio::time::sleep(Duration::from_millis(250)).await;
 }

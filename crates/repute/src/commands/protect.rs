@@ -6,7 +6,7 @@ use repute_core::protected::ProtectedRange;
 use repute_core::{Name, Network};
 use repute_engine::Admin;
 
-use super::administer;
+use super::{administer, let_servers_follow};
 use crate::output;
 use crate::settings::Settings;
 
@@ -38,14 +38,19 @@ impl Command {
         match self {
             Self::Add { range, reason } => {
                 admin.protect(&ProtectedRange { range, reason }).await?;
+                let_servers_follow().await;
                 output::line(format_args!("Protected {range}."))?;
             }
-            Self::Remove { range } => match admin.unprotect(range).await? {
-                Some(outer) => output::line(format_args!(
-                    "Removed {range}, but it is still protected as part of {outer}."
-                ))?,
-                None => output::line(format_args!("{range} is no longer protected."))?,
-            },
+            Self::Remove { range } => {
+                let outer = admin.unprotect(range).await?;
+                let_servers_follow().await;
+                output::line(match outer {
+                    Some(outer) => {
+                        format!("Removed {range}, but it is still protected as part of {outer}.")
+                    }
+                    None => format!("{range} is no longer protected."),
+                })?;
+            }
             Self::List => {
                 let ranges = admin.protected_ranges().await?;
                 output::table(

@@ -5,7 +5,7 @@ use clap::Subcommand;
 use repute_core::Name;
 use repute_engine::{Admin, Clock};
 
-use super::administer;
+use super::{administer, let_servers_follow};
 use crate::output;
 use crate::settings::Settings;
 
@@ -39,6 +39,7 @@ impl Command {
             }
             Self::Remove { name } => {
                 admin.remove_source(&name).await?;
+                let_servers_follow().await;
                 output::line(format_args!("Removed the source {name}."))?;
             }
         }

@@ -1,6 +1,5 @@
 //! Accepts connections, and limits what a slow or greedy client can hold.
 
-use std::num::NonZeroU32;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,7 +26,7 @@ const LINGER: Duration = Duration::from_secs(2);
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     /// Further connections wait to be accepted.
-    most_connections: NonZeroU32,
+    most_connections: u32,
     /// For the request line and all headers together.
     most_header_bytes: usize,
     /// How long a client may take to send its headers, or to begin its next request.
@@ -41,7 +40,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            most_connections: const { NonZeroU32::new(10_000).unwrap() },
+            most_connections: 10_000,
             most_header_bytes: 32 * 1_024,
             header_timeout: Period::seconds(30),
             send_timeout: Period::seconds(30),
@@ -57,7 +56,7 @@ pub(super) async fn accept(
     limits: Limits,
     closing: CancellationToken,
 ) {
-    let room = Arc::new(Semaphore::new(limits.most_connections.get() as usize));
+    let room = Arc::new(Semaphore::new(limits.most_connections as usize));
     let connections = TaskTracker::new();
     let next = || async { (Arc::clone(&room).acquire_owned().await, listener.accept().await) };
     while let Some((permit, accepted)) = closing.run_until_cancelled(next()).await {

@@ -63,7 +63,7 @@ impl Layers {
             ));
         }
 
-        merged.extract().map_err(|error| {
+        let settings: Settings = merged.extract().map_err(|error| {
             let origin = error.metadata.as_ref().map_or("the settings", |metadata| &metadata.name);
             match error.path.join(".") {
                 key if key.is_empty() => anyhow!("in {origin}: {}", error.kind),
@@ -72,7 +72,8 @@ impl Layers {
                 }
                 key => anyhow!("in {origin}, the setting {key}: {}", error.kind),
             }
-        })
+        })?;
+        settings.check().map(|()| settings)
     }
 }
 
@@ -179,6 +180,16 @@ mod tests {
             error.starts_with("in REPUTE_SCORE_HALF_LIFE, the setting score.half_life: 'soon'"),
             "{error}"
         );
+    }
+
+    #[test]
+    fn a_limit_that_would_stop_the_service_is_an_error() {
+        for (key, value) in
+            [("reports.queue", "0"), ("lists.default_entries", "0"), ("lists.rescore_every", "1h")]
+        {
+            assert!(load("", &[], &[(key, value)]).unwrap_err().contains(key), "{key}");
+        }
+        load("", &[], &[("quotas.public", "0")]).unwrap();
     }
 
     #[test]

@@ -5,8 +5,9 @@ mod layers;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
-use repute_core::Network;
+use anyhow::ensure;
 use repute_core::quota::Quotas;
+use repute_core::{Network, Period};
 use repute_engine::settings::{Lists, Reports, Score, Statistics};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
@@ -113,6 +114,22 @@ impl Settings {
             lists: self.lists.clone(),
             statistics: self.statistics.clone(),
         }
+    }
+
+    /// Refuses values that are well-formed, and would leave the service unable to do its job.
+    fn check(&self) -> anyhow::Result<()> {
+        for (key, value) in self.flattened() {
+            let zero_has_a_meaning = key.starts_with("quotas.")
+                || key.starts_with("import.")
+                || key == "tools.cache_bytes"
+                || key == "reports.most_comment_bytes";
+            ensure!(value != 0 || zero_has_a_meaning, "the setting {key} must be at least 1");
+        }
+        ensure!(
+            self.lists.rescore_every <= Period::minutes(15),
+            "the setting lists.rescore_every must be 15m or less"
+        );
+        Ok(())
     }
 
     /// Every setting by its dotted key, with its value.

@@ -31,7 +31,7 @@ async fn every_way_to_send_the_same_reports_stores_the_same() {
         {"ip": "203.0.113.20", "categories": [18, 22], "timestamp": "2026-05-18T12:00:00+02:00", "comment": "Café, \"test\""},
         {"ip": "203.0.113.21", "categories": "14", "timestamp": "2026-05-19 08:30:00", "comment": "two\nlines"},
     ]});
-    let spreadsheet = "Blocked in May\r\n\r\nComment;Date;IP Address;Category\r\n\
+    let spreadsheet = "[Blocked in May]\r\n\r\nComment;Date;IP Address;Category\r\n\
         \"Café, \\\"test\\\"\";18.05.2026 10:00;203.0.113.20;Brute-Force, SSH\r\n;;;\r\n\
         \"two\r\nlines\";19.05.2026 08:30;203.0.113.21;Port Scan\r\n";
     let utf16 = Vec::from_iter(

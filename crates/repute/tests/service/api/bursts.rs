@@ -147,3 +147,22 @@ async fn the_order_in_which_bursts_arrive_changes_nothing() {
     assert_eq!(checks[0]["totalReports"], 4);
     assert_eq!([&checks[1], &checks[2]], [&checks[0]; 2]);
 }
+
+#[tokio::test]
+async fn a_repeat_finds_its_burst_just_after_a_change_of_standing() {
+    use repute_core::account::{Standing, Terms};
+    let app = App::start().await;
+    let member = app
+        .member_on(Terms { granted_standing: Some(Standing::New), ..Terms::new(Role::Free) })
+        .await;
+    let first = member.report(ATTACKER).await.data();
+
+    let promotion =
+        repute_engine::TermsChange { standing: Some(Standing::Established), ..Default::default() };
+    app.admin().change_account(member.email(), promotion).await.unwrap();
+    let repeat = member.report(ATTACKER).await.data();
+    assert_eq!(
+        (&repeat["reportId"], repeat["abuseConfidencePercentage"].as_u64()),
+        (&first["reportId"], Some(26))
+    );
+}

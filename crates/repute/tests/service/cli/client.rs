@@ -122,6 +122,7 @@ async fn each_outcome_has_its_exit_code() {
         (&free, "check --file missing.txt", 1, "missing.txt"),
         (&free, "report 203.0.113.7", 2, "--categories"),
         (&free, "check 198.51.100.1 nonsense --fail-at 90", 3, "'nonsense' is not"),
+        (&free, "check --fail-at 75", 4, "the input has no address"),
         (&free, "check 198.51.100.1 nonsense", 4, "'nonsense' is not"),
         (&free, "report 10.0.0.1 203.0.113.7 -c 22", 4, "not routed"),
         ("wrong", "check 198.51.100.1", 5, "Invalid or missing API key."),

@@ -52,7 +52,7 @@ async fn what_config_prints_reads_back_as_a_settings_file() {
 async fn config_never_prints_the_databases_password() {
     let program = Program::new().await;
     let config = program.ok("config --database postgres://ops:hunter2@db.invalid/repute");
-    assert_holds(&config, r#"database = "postgres://db.invalid/repute""#);
+    assert_holds(&config, r#"database = "postgres://db.invalid:5432/repute""#);
 }
 
 #[tokio::test]
