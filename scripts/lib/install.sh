@@ -65,3 +65,11 @@ need_python_tools() {
     "$VENV/bin/pip" install --quiet --requirement scripts/requirements.txt
     cp scripts/requirements.txt "$VENV/"
 }
+
+need_node_tools() {
+    cmp --silent package-lock.json node_modules/installed-lock.json && return
+    need npm npm
+    say "installing the JavaScript tools in node_modules"
+    npm ci --ignore-scripts --no-audit --no-fund
+    cp package-lock.json node_modules/installed-lock.json
+}

@@ -6,6 +6,7 @@ from itertools import chain, count, islice
 
 from harness.client import Request
 from harness.load import CONNECTIONS, Load
+from harness.process import Usage
 from harness.results import Figure, Table, rates_and_latencies, ratio
 from harness.rig import Rig
 from harness.servers.repute import Repute
@@ -26,6 +27,7 @@ def measure(rig: Rig) -> Table:
     ours = outcomes["Repute"]
     best = max(outcomes[peer].per_second for peer in peers)
 
+    peak = Usage(repute.pid).peak_megabytes()
     repute.kill()
     repute.start()
     stored = _total_reports(repute) - before
@@ -42,6 +44,7 @@ def measure(rig: Rig) -> Table:
                 at_most=0,
                 note=f"{ours.successes:,} acknowledged, {stored:,} stored",
             ),
+            Figure("Repute's peak memory", peak, " MB", at_most=200, note="under this load"),
         ],
     )
 
