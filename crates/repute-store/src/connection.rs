@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use repute_core::Timestamp;
+use repute_core::{ReportId, Timestamp};
 use sqlx::pool::PoolConnection;
 use sqlx::{Postgres, Sqlite};
 
@@ -65,12 +65,18 @@ pub struct Transaction {
     entry: LogEntry,
     /// The totals of earlier days are final.
     pub(crate) sealed_before: Timestamp,
+    pub(crate) last_report_id: ReportId,
 }
 
 impl Transaction {
     pub(crate) async fn begin(mut inner: Unordered) -> Result<Self> {
-        let (position, sealed_before) = inner.take_log_position().await?;
-        Ok(Self { inner, entry: LogEntry { position, changes: Vec::new() }, sealed_before })
+        let (position, sealed_before, last_report_id) = inner.take_log_position().await?;
+        Ok(Self {
+            inner,
+            entry: LogEntry { position, changes: Vec::new() },
+            sealed_before,
+            last_report_id,
+        })
     }
 
     pub(crate) fn announce(&mut self, change: Change) {

@@ -60,7 +60,7 @@ impl Ledger {
         Ok(Self {
             half_life,
             burst_length,
-            last_id: transaction.last_report_id().await?,
+            last_id: transaction.last_report_id(),
             stored,
             dossiers,
             summaries: transaction.summaries_of(&addresses).await?.into_iter().collect(),

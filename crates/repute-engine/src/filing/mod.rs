@@ -10,7 +10,7 @@ mod recount;
 use foldhash::HashMap;
 use itertools::Itertools;
 use repute_core::account::Account;
-use repute_core::quota::{Allowance, Counter};
+use repute_core::quota::{Allowance, Counter, Limit};
 use repute_core::report::NewReport;
 use repute_core::{AccountId, Country, KeyId, ReportId, Timestamp};
 use repute_store::Transaction;
@@ -89,8 +89,11 @@ impl Engine {
     ) -> Result<Vec<Result<(Account, Allowance)>>> {
         let ids =
             submissions.iter().map(|submission| submission.account).sorted().dedup().collect_vec();
-        let counters = ids.iter().map(|id| Counter::Reports(*id)).collect_vec();
         let accounts = transaction.accounts_by_id(&ids).await?;
+        let limited = accounts
+            .iter()
+            .filter(|account| self.settings.quotas.of(&account.terms).reports != Limit::Unlimited);
+        let counters = limited.map(|account| Counter::Reports(account.id)).collect_vec();
         let mut usage = HashMap::from_iter(transaction.usage_of(now.day(), &counters).await?);
 
         let admissions = submissions.iter().map(|submission| {

@@ -3,7 +3,7 @@
 //! Positions come from a row that stays locked until commit, so they have no gaps and appear in
 //! order. A PostgreSQL sequence would commit out of order, and a follower would miss entries.
 
-use repute_core::{AccountId, Address, Timestamp};
+use repute_core::{AccountId, Address, ReportId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::sql::Record;
@@ -57,12 +57,15 @@ impl Reader {
 }
 
 impl Unordered {
-    /// Also returns the first day that is not sealed, which is in the same row.
-    pub(crate) async fn take_log_position(&mut self) -> Result<(u64, Timestamp)> {
+    /// Also returns the first day that is not sealed and the last report's id, from the same row.
+    pub(crate) async fn take_log_position(&mut self) -> Result<(u64, Timestamp, ReportId)> {
         self.sql(
-            "UPDATE installation SET position = position + 1 RETURNING position, sealed_before",
+            "UPDATE installation SET position = position + 1
+             RETURNING position, sealed_before, last_report_id",
         )
-        .one(|row| Ok((row.get("position")?, row.get("sealed_before")?)))
+        .one(|row| {
+            Ok((row.get("position")?, row.get("sealed_before")?, row.get("last_report_id")?))
+        })
         .await
     }
 

@@ -78,14 +78,13 @@ impl Reader {
 
 impl Transaction {
     /// The next report's id is one more than this.
-    pub async fn last_report_id(&mut self) -> Result<ReportId> {
-        self.sql("SELECT last_report_id FROM installation")
-            .one(|row| row.get("last_report_id"))
-            .await
+    pub fn last_report_id(&self) -> ReportId {
+        self.last_report_id
     }
 
     pub async fn insert_reports(&mut self, reports: &[Report]) -> Result<()> {
         let Some(last) = reports.iter().map(|report| report.id).max() else { return Ok(()) };
+        let last = last.max(self.last_report_id);
         for batch in reports.chunks(BATCH) {
             self.sql(
                 "INSERT INTO reports (id, address, account_id, key_id, standing, echo, categories,
@@ -112,11 +111,8 @@ impl Transaction {
             .execute()
             .await?;
         }
-        self.sql("UPDATE installation SET last_report_id = ? WHERE last_report_id < ?")
-            .bind(&last)
-            .bind(&last)
-            .execute()
-            .await?;
+        self.last_report_id = last;
+        self.sql("UPDATE installation SET last_report_id = ?").bind(&last).execute().await?;
         self.contribute(reports.iter().filter_map(Contribution::of).collect()).await
     }
 

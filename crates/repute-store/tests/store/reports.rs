@@ -62,14 +62,14 @@ async fn reports_are_read_in_pages_of_all_or_of_one_account() {
 async fn the_last_id_never_goes_back() {
     let (database, store) = fresh().await;
     let mut transaction = holding(&store, &[]).await;
-    assert_eq!(transaction.last_report_id().await.unwrap(), ReportId(0));
+    assert_eq!(transaction.last_report_id(), ReportId(0));
     for id in [9, 4] {
         transaction.insert_reports(&[report(id, "203.0.113.7")]).await.unwrap();
     }
     transaction.commit().await.unwrap();
     database.tamper("DELETE FROM reports").await;
 
-    assert_eq!(store.write().await.unwrap().last_report_id().await.unwrap(), ReportId(9));
+    assert_eq!(store.write().await.unwrap().last_report_id(), ReportId(9));
 }
 
 #[tokio::test]
