@@ -37,11 +37,21 @@ impl Answer {
         Self { message, aliases, owner, kind: question.kind }
     }
 
-    /// The answer, unless the resolver failed or refused.
+    /// The answer, unless it says nothing about the name.
     pub fn conclusive(self) -> Result<Self, DnsError> {
-        match self.message.metadata.response_code {
-            code if is_conclusive(code) => Ok(self),
-            code => Err(DnsError::Refused(code)),
+        self.fault().map_or(Ok(self), Err)
+    }
+
+    /// Why the answer says nothing about the name: the resolver failed, refused or did not look.
+    pub fn fault(&self) -> Option<DnsError> {
+        let header = self.message.metadata;
+        // With neither flag, an empty answer is a referral.
+        let has_looked =
+            header.recursion_available || header.authoritative || self.records().next().is_some();
+        match header.response_code {
+            ResponseCode::NoError if !has_looked => Some(DnsError::NoRecursion),
+            code if is_conclusive(code) => None,
+            code => Some(DnsError::Refused(code)),
         }
     }
 

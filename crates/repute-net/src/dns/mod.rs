@@ -53,6 +53,8 @@ pub enum DnsError {
     Garbled,
     #[error("the resolver answered {}", answer::code_name(*.0))]
     Refused(ResponseCode),
+    #[error("the server does not resolve names for us")]
+    NoRecursion,
 }
 
 /// One recursive resolver, at one or more addresses.

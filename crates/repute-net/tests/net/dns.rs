@@ -86,3 +86,19 @@ async fn a_failing_family_hides_nothing_and_is_never_taken_for_no_address() {
     );
     assert!(server.resolver().addresses(&name("b.example")).await.is_err());
 }
+
+#[tokio::test]
+async fn an_empty_answer_counts_only_from_a_server_that_has_looked() {
+    for (flags, expected) in [
+        ((true, false), None),
+        ((false, true), None),
+        ((false, false), Some(DnsError::NoRecursion)),
+    ] {
+        let server = DnsServer::start(move |_, mut response| {
+            (response.metadata.recursion_available, response.metadata.authoritative) = flags;
+            Some(response)
+        })
+        .await;
+        assert_eq!(server.resolver().look_up(&question("a.example", TXT)).await.err(), expected);
+    }
+}

@@ -1,10 +1,9 @@
 //! What one resolver said to one question.
 
-use hickory_proto::op::ResponseCode;
 use hickory_proto::rr::RData;
 use hickory_proto::rr::rdata::opt::{EdnsCode, EdnsOption};
 use itertools::Itertools;
-use repute_net::dns::{Answer, Question, Resolver};
+use repute_net::dns::{Answer, DnsError, Question, Resolver};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -61,16 +60,11 @@ impl Heard {
     }
 
     pub(super) fn status(&self) -> DnsStatus {
-        let Some(answer) = self.answer() else { return DnsStatus::Failed };
-        let header = answer.message.metadata;
-        match header.response_code {
-            ResponseCode::NXDomain => DnsStatus::NoSuchName,
-            ResponseCode::NoError if answer.records().next().is_some() => DnsStatus::Found,
-            // With neither flag, an empty answer is a referral and says nothing about the name.
-            ResponseCode::NoError if header.recursion_available || header.authoritative => {
-                DnsStatus::NoRecords
-            }
-            _ => DnsStatus::Failed,
+        match self.answer().filter(|answer| answer.fault().is_none()) {
+            None => DnsStatus::Failed,
+            Some(answer) if !answer.name_exists() => DnsStatus::NoSuchName,
+            Some(answer) if answer.records().next().is_some() => DnsStatus::Found,
+            Some(_) => DnsStatus::NoRecords,
         }
     }
 
@@ -110,14 +104,14 @@ impl Heard {
         DnsReply {
             status,
             response_code: self.answer().map(Answer::code),
-            error: (status == DnsStatus::Failed).then(|| self.failure()),
+            error: self.failure(),
             aliases: self.answer().iter().flat_map(|answer| &answer.aliases).map(host).collect(),
             omitted_records: all - records.len(),
             records,
         }
     }
 
-    fn failure(&self) -> String {
+    fn failure(&self) -> Option<String> {
         let reason = match self.extended_error() {
             Some(7) => " (a DNSSEC signature has expired)",
             Some(8) => " (a DNSSEC signature is not valid yet)",
@@ -127,11 +121,11 @@ impl Heard {
             _ => "",
         };
         match &self.0 {
-            Err(cause) => cause.clone(),
-            Ok(answer) if answer.message.metadata.response_code == ResponseCode::NoError => {
-                "the server does not resolve names for us".into()
-            }
-            Ok(answer) => format!("the resolver answered {}{reason}", answer.code()),
+            Err(cause) => Some(cause.clone()),
+            Ok(answer) => answer.fault().map(|fault| match fault {
+                DnsError::Refused(_) => format!("{fault}{reason}"),
+                _ => fault.to_string(),
+            }),
         }
     }
 }
