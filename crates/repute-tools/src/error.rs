@@ -31,7 +31,7 @@ pub enum ToolError {
     /// Another service answered, and its answer is of no use.
     #[error("{0}")]
     Upstream(String),
-    /// The request has used up its time, queries or fetches.
+    /// The request has used up its time, queries, DNS bytes or fetches.
     #[error("gave up after {0}")]
     Exhausted(String),
     #[error("internal error: {0}")]

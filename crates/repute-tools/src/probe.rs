@@ -1,8 +1,8 @@
-//! One request's way to the network, with a bound on its time, queries and fetches.
+//! One request's way to the network, with a bound on its time, queries, DNS bytes and fetches.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use hickory_proto::rr::{Name, RecordType};
 use parking_lot::Mutex;
@@ -64,6 +64,7 @@ pub struct Probe {
     pub(crate) surroundings: Surroundings,
     pub(crate) deadline: Instant,
     queries: AtomicU32,
+    dns_bytes: AtomicUsize,
     fetches: AtomicU32,
     sockets: Semaphore,
     /// Checks that run together ask many of the same questions.
@@ -77,6 +78,7 @@ impl Probe {
             toolbox,
             surroundings,
             queries: AtomicU32::new(0),
+            dns_bytes: AtomicUsize::new(0),
             fetches: AtomicU32::new(0),
             sockets: Semaphore::new(QUERIES_AT_ONCE),
             asked: Mutex::default(),
@@ -109,9 +111,22 @@ impl Probe {
         spend(&self.queries, self.toolbox.settings.most_queries, "DNS queries")?;
         self.in_time(async {
             let _socket = self.sockets.acquire().await;
-            Ok::<_, ToolError>(resolver.ask(question).await)
+            // Once the bytes are used up, the questions that still wait are not sent.
+            self.spend_dns_bytes(0)?;
+            let outcome = resolver.ask(question).await;
+            self.spend_dns_bytes(outcome.as_ref().map_or(0, |answer| answer.wire_bytes))?;
+            Ok::<_, ToolError>(outcome)
         })
         .await
+    }
+
+    fn spend_dns_bytes(&self, bytes: usize) -> Result<(), ToolError> {
+        let most = self.toolbox.settings.most_dns_bytes;
+        if self.dns_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes <= most {
+            Ok(())
+        } else {
+            Err(ToolError::Exhausted(format!("{most} bytes of DNS answers")))
+        }
     }
 
     /// A name's TXT records.
@@ -238,6 +253,19 @@ mod tests {
             probe.texts(&domain("c.example")).await,
             Err(ToolError::Exhausted("2 DNS queries".into()))
         );
+    }
+
+    #[tokio::test]
+    async fn a_request_takes_only_so_many_bytes_of_answers_and_then_asks_no_more() {
+        let zone = Zone::default().with_text("*.example", &"x".repeat(600));
+        let bench = Bench::with(zone, |settings| settings.most_dns_bytes = 1_000).await;
+        let probe = bench.probe();
+        probe.texts(&domain("a.example")).await.unwrap();
+        for name in ["b.example", "c.example"] {
+            let error = probe.texts(&domain(name)).await.unwrap_err();
+            assert_eq!(error.to_string(), "gave up after 1000 bytes of DNS answers");
+        }
+        assert_eq!(bench.dns.questions().len(), 2);
     }
 
     #[tokio::test]

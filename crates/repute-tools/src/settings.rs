@@ -15,9 +15,10 @@ pub struct Settings {
     /// For ordinary look-ups. Empty for the system's.
     pub resolver: Vec<Nameserver>,
     pub dns_timeout: Period,
-    /// For one whole request, as are the next two.
+    /// For one whole request, as are the next three.
     pub timeout: Period,
     pub most_queries: u32,
+    pub most_dns_bytes: usize,
     pub most_fetches: u32,
 
     /// Each of these files replaces the built-in data. Empty for none.
@@ -48,6 +49,7 @@ impl Default for Settings {
             dns_timeout: Period::seconds(3),
             timeout: Period::seconds(25),
             most_queries: 400,
+            most_dns_bytes: 1 << 20,
             most_fetches: 12,
             resolvers_file: PathBuf::new(),
             blocklists_file: PathBuf::new(),

@@ -15,11 +15,13 @@ pub struct Answer {
     pub aliases: Vec<Name>,
     /// The last of those, or else the name asked for.
     pub owner: Name,
+    /// How long the message was on the wire.
+    pub wire_bytes: usize,
     kind: RecordType,
 }
 
 impl Answer {
-    pub(super) fn new(question: &Question, message: Message) -> Self {
+    pub(super) fn new(question: &Question, message: Message, wire_bytes: usize) -> Self {
         let alias_of = |name: &Name| {
             message.answers.iter().find_map(|record| match &record.data {
                 RData::CNAME(alias)
@@ -34,7 +36,7 @@ impl Answer {
             std::iter::successors(alias_of(&question.name), alias_of).take(MOST_ALIASES),
         );
         let owner = aliases.last().unwrap_or(&question.name).clone();
-        Self { message, aliases, owner, kind: question.kind }
+        Self { message, aliases, owner, wire_bytes, kind: question.kind }
     }
 
     /// The answer, unless it says nothing about the name.

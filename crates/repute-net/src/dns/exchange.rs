@@ -7,13 +7,13 @@ use hickory_proto::serialize::binary::BinDecodable;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpStream, UdpSocket};
 
-use super::{DnsError, Question};
+use super::{Answer, DnsError, Question};
 
 /// The largest datagram that crosses the internet unfragmented.
 const UDP_PAYLOAD: u16 = 1_232;
 
 /// Waits for as long as the caller lets it.
-pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<Message, DnsError> {
+pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<Answer, DnsError> {
     let query = query(question);
     let bytes = query.to_vec().map_err(|_| DnsError::Garbled)?;
 
@@ -31,9 +31,9 @@ pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<
         match Header::from_bytes(datagram).map(|header| header.metadata) {
             Ok(header) if header.id != query.metadata.id => {}
             Ok(header) if header.truncation => {
-                return read(&query, &over_tcp(server, &bytes).await?);
+                return read(question, &query, &over_tcp(server, &bytes).await?);
             }
-            Ok(_) => return read(&query, datagram),
+            Ok(_) => return read(question, &query, datagram),
             Err(_) => {}
         }
     }
@@ -60,7 +60,7 @@ async fn over_tcp(server: SocketAddr, query: &[u8]) -> Result<Vec<u8>, DnsError>
     Ok(answer)
 }
 
-fn read(query: &Message, bytes: &[u8]) -> Result<Message, DnsError> {
+fn read(question: &Question, query: &Message, bytes: &[u8]) -> Result<Answer, DnsError> {
     let answer = Message::from_vec(bytes).map_err(|_| DnsError::Garbled)?;
     // A refusal need not repeat the question.
     let is_ours = answer.queries == query.queries
@@ -68,7 +68,7 @@ fn read(query: &Message, bytes: &[u8]) -> Result<Message, DnsError> {
             && !super::answer::is_conclusive(answer.metadata.response_code);
     let header = answer.metadata;
     if is_ours && header.id == query.metadata.id && header.message_type == MessageType::Response {
-        Ok(answer)
+        Ok(Answer::new(question, answer, bytes.len()))
     } else {
         Err(DnsError::Garbled)
     }

@@ -96,9 +96,7 @@ impl Resolver {
             }
             outcome
         };
-        let message =
-            timeout(self.timeout, first_answer).await.map_err(|_| DnsError::Timeout)??;
-        Ok(Answer::new(question, message))
+        timeout(self.timeout, first_answer).await.map_err(|_| DnsError::Timeout)?
     }
 
     /// Like [`Resolver::ask`], but only NOERROR and NXDOMAIN count as answers.
