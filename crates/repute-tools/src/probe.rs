@@ -95,8 +95,7 @@ impl Probe {
     pub(crate) async fn ask(&self, question: Question) -> Outcome {
         let slot = Arc::clone(self.asked.lock().entry(question.clone()).or_default());
         let ask = async || {
-            let answer =
-                self.ask_at(&self.toolbox.resolver, &question).await?.and_then(Answer::conclusive);
+            let answer = self.metered(self.toolbox.resolver.look_up(&question)).await?;
             answer.map(Arc::new).map_err(|cause| failed(&question.name, question.kind, &cause))
         };
         slot.get_or_init(ask).await.clone()
@@ -108,12 +107,20 @@ impl Probe {
         resolver: &Resolver,
         question: &Question,
     ) -> Result<Result<Answer, DnsError>, ToolError> {
+        self.metered(resolver.ask(question)).await
+    }
+
+    /// Runs one query within the request's limits.
+    async fn metered(
+        &self,
+        query: impl Future<Output = Result<Answer, DnsError>>,
+    ) -> Result<Result<Answer, DnsError>, ToolError> {
         spend(&self.queries, self.toolbox.settings.most_queries, "DNS queries")?;
         self.in_time(async {
             let _socket = self.sockets.acquire().await;
             // Once the bytes are used up, the questions that still wait are not sent.
             self.spend_dns_bytes(0)?;
-            let outcome = resolver.ask(question).await;
+            let outcome = query.await;
             self.spend_dns_bytes(outcome.as_ref().map_or(0, |answer| answer.wire_bytes))?;
             Ok::<_, ToolError>(outcome)
         })

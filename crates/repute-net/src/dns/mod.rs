@@ -4,6 +4,7 @@
 mod answer;
 mod exchange;
 
+use std::collections::VecDeque;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -14,14 +15,15 @@ use futures_util::stream::FuturesUnordered;
 use hickory_proto::op::ResponseCode;
 use hickory_proto::rr::{Name, RecordType};
 use repute_core::Address;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, timeout_at};
 
 pub use self::answer::Answer;
 
 pub const PORT: u16 = 53;
 
-/// How many times a question is sent within the timeout, to the resolver's addresses in turn.
-const TRIES: u32 = 3;
+/// Within the timeout, an unanswered question goes to each of the resolver's addresses in turn,
+/// and round again until it has been sent this often.
+const LEAST_TRIES: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Question {
@@ -78,30 +80,50 @@ impl Resolver {
         Self::new(servers.into_iter().map(|server| SocketAddr::new(server, PORT)), timeout)
     }
 
-    /// The first answer within the timeout, whatever its response code.
+    /// The first answer within the timeout, whatever it says.
     pub async fn ask(&self, question: &Question) -> Result<Answer, DnsError> {
-        let tries =
-            (0..TRIES).zip(self.addresses.iter().cycle()).map(|(number, server)| async move {
-                sleep(self.timeout / (2 * TRIES) * number).await;
-                exchange::exchange(*server, question).await
-            });
-        let mut tries = FuturesUnordered::from_iter(tries);
-        let first_answer = async {
-            let mut outcome = Err(DnsError::Unreachable(io::ErrorKind::AddrNotAvailable));
-            while let Some(next) = tries.next().await {
-                outcome = next;
-                if outcome.is_ok() {
-                    break;
-                }
-            }
-            outcome
-        };
-        timeout(self.timeout, first_answer).await.map_err(|_| DnsError::Timeout)?
+        self.ask_until(question, |_| true).await
     }
 
-    /// Like [`Resolver::ask`], but only NOERROR and NXDOMAIN count as answers.
+    /// The first [conclusive](Answer::conclusive) answer from any of the addresses.
     pub async fn look_up(&self, question: &Question) -> Result<Answer, DnsError> {
-        self.ask(question).await?.conclusive()
+        self.ask_until(question, |answer| answer.fault().is_none()).await?.conclusive()
+    }
+
+    /// The first answer that will do, or else the last one heard.
+    ///
+    /// Each try starts when another has ended, or after a pause. An address that has answered is
+    /// neither asked again nor waited for.
+    async fn ask_until(
+        &self,
+        question: &Question,
+        will_do: fn(&Answer) -> bool,
+    ) -> Result<Answer, DnsError> {
+        let tries = self.addresses.len().max(LEAST_TRIES);
+        let (pause, deadline) = (self.timeout / (2 * tries as u32), Instant::now() + self.timeout);
+        let mut turns = VecDeque::from_iter(self.addresses.iter().copied().cycle().take(tries));
+        let (mut unheard, mut under_way) = (self.addresses.to_vec(), FuturesUnordered::new());
+        let mut outcome = Err(DnsError::Unreachable(io::ErrorKind::AddrNotAvailable));
+
+        while !unheard.is_empty() {
+            if let Some(server) = turns.pop_front() {
+                under_way.push(async move { (server, exchange::exchange(server, question).await) });
+            }
+            let patience = if turns.is_empty() { deadline } else { Instant::now() + pause };
+            match timeout_at(patience.min(deadline), under_way.next()).await {
+                Ok(Some((_, Ok(answer)))) if will_do(&answer) => return Ok(answer),
+                Ok(Some((server, Ok(answer)))) => {
+                    turns.retain(|other| *other != server);
+                    unheard.retain(|other| *other != server);
+                    outcome = Ok(answer);
+                }
+                Ok(Some((_, Err(error)))) => outcome = outcome.or(Err(error)),
+                Ok(None) => break,
+                Err(_) if patience < deadline => {}
+                Err(_) => return outcome.or(Err(DnsError::Timeout)),
+            }
+        }
+        outcome
     }
 
     /// A name's addresses, IPv4 first. One family that fails does not hide the other's.

@@ -102,3 +102,34 @@ async fn an_empty_answer_counts_only_from_a_server_that_has_looked() {
         assert_eq!(server.resolver().look_up(&question("a.example", TXT)).await.err(), expected);
     }
 }
+
+async fn refusing() -> DnsServer {
+    DnsServer::start(|_, mut response| {
+        response.metadata.response_code = ResponseCode::Refused;
+        Some(response)
+    })
+    .await
+}
+
+#[tokio::test]
+async fn a_look_up_goes_on_at_once_past_addresses_that_refuse_and_asks_each_once() {
+    let working = Zone::default().with("a.example", A, "192.0.2.1").failing("b.example", None);
+    let servers = [refusing().await, refusing().await, refusing().await, working.serve().await];
+    let look_up = async |servers: &[DnsServer], text| {
+        let resolver = Resolver::new(servers.iter().map(|it| it.address), Duration::from_secs(900));
+        let question = question(text, A);
+        tokio::time::timeout(Duration::from_secs(20), resolver.look_up(&question)).await.unwrap()
+    };
+    assert_eq!(look_up(&servers, "a.example").await.unwrap().addresses().count(), 1);
+    let failed = look_up(&servers[3..], "b.example").await;
+    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::ServFail));
+    assert_eq!(servers.map(|server| server.questions().len()), [1, 1, 1, 2]);
+}
+
+#[tokio::test]
+async fn a_refusal_says_more_than_another_addresses_silence() {
+    let (refusing, silent) = (refusing().await, DnsServer::start(|_, _| None).await);
+    let resolver = Resolver::new([refusing.address, silent.address], Duration::from_secs(2));
+    let failed = resolver.look_up(&question("a.example", A)).await;
+    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::Refused));
+}
