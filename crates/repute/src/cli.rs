@@ -11,6 +11,7 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{account, config, geo, import, key, protect, serve, source, tool};
+use crate::output;
 use crate::settings::{Layers, Settings};
 
 /// A self-hosted IP threat-reputation service.
@@ -72,10 +73,7 @@ pub async fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         // To a monitoring system, the usual 2 for a wrong command line would mean "critical".
-        Err(error)
-            if error.use_stderr()
-                && std::env::args_os().nth(1).is_some_and(|first| first == "tool") =>
-        {
+        Err(error) if error.use_stderr() && is_meant_for_tool() => {
             let _ = error.print();
             return ExitCode::from(Condition::Unknown as u8);
         }
@@ -92,10 +90,17 @@ pub async fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            output::remark(format_args!("error: {error:#}"));
             error.downcast_ref().map_or(ExitCode::FAILURE, |refusal: &Refusal| refusal.exit.into())
         }
     }
+}
+
+/// For a command line that cannot be parsed: whether the first command that it names is `tool`.
+fn is_meant_for_tool() -> bool {
+    let cli = Cli::command();
+    let command = std::env::args_os().skip(1).find_map(|word| cli.find_subcommand(word));
+    command.is_some_and(|command| command.get_name() == "tool")
 }
 
 async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
@@ -132,7 +137,7 @@ impl SettingsFlags {
             variables: variables.collect(),
             flags: self.set.into_iter().chain(named).collect(),
         };
-        layers.load(|warning| eprintln!("warning: {warning}"))
+        layers.load(|warning| output::remark(format_args!("warning: {warning}")))
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! The subcommands and their options come from the diagnostics' own schemas.
 
+use std::fmt::Display;
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -33,7 +35,7 @@ pub(crate) enum Tool {
 impl Tool {
     pub(crate) async fn run(self, settings: Result<Settings>) -> ExitCode {
         let condition = async { self.condition(&settings?).await }.await.unwrap_or_else(|error| {
-            eprintln!("error: {error:#}");
+            output::remark(format_args!("error: {error:#}"));
             Condition::Unknown
         });
         ExitCode::from(condition as u8)
@@ -43,7 +45,7 @@ impl Tool {
         let (diagnostic, params, json) = match self {
             Self::Run { diagnostic, params, json } => (diagnostic, params, json),
             Self::PrintData(data) => {
-                return Ok(output::line(data.trim_end()).map(|()| Condition::Ok)?);
+                return Ok(show(data.trim_end()).map(|()| Condition::Ok)?);
             }
         };
         let (toolbox, geo) = (Toolbox::new(settings.tools.clone())?, settings.geo());
@@ -55,19 +57,25 @@ impl Tool {
 
         match outcome {
             Ok(outcome) => {
-                output::line(if json { outcome.json.get() } else { &outcome.text })?;
+                show(if json { outcome.json.get() } else { &outcome.text })?;
                 Ok(outcome.condition)
             }
             Err(error) => {
                 if json {
-                    output::line(
-                        json!({"error": {"code": error.code(), "message": error.to_string()}}),
-                    )?;
+                    show(json!({"error": {"code": error.code(), "message": error.to_string()}}))?;
                 }
                 Err(anyhow::anyhow!(output::printable(&error.to_string())))
                     .context("the check could not be made")
             }
         }
+    }
+}
+
+/// The verdict stands even if the reader, such as `head`, has seen enough.
+fn show(text: impl Display) -> io::Result<()> {
+    match output::line(text) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
     }
 }
 

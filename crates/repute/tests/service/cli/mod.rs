@@ -11,6 +11,7 @@ mod real_data;
 mod serve;
 mod settings;
 mod sources;
+mod tool;
 
 use crate::harness::Client;
 use crate::harness::program::{Program, Serving, eventually};
