@@ -84,7 +84,7 @@ impl DnsReport {
             None if security.is_none() => agreement::judge(check, &groups, &mut findings),
             None => {}
         }
-        note_failures(&failed, &mut findings);
+        note_failures(&failed, results.len(), &mut findings);
         Ok(Self {
             domain: domain.clone(),
             record_type: *record_type,
@@ -116,7 +116,7 @@ fn result<'t>(check: &DnsCheck, witness: &Witness<'t>, all: &[Witness<'t>]) -> D
 }
 
 /// SERVFAIL is how a broken domain looks. Silence or a refusal is between us and the resolver.
-fn note_failures(failed: &[&DnsResult], findings: &mut Findings) {
+fn note_failures(failed: &[&DnsResult], asked: usize, findings: &mut Findings) {
     let [servfail, other] = [true, false].map(|wanted| {
         let is_servfail = |it: &DnsResult| it.reply.response_code.as_deref() == Some("SERVFAIL");
         failed.iter().filter(|it| is_servfail(it) == wanted).map(|it| &it.server).join(", ")
@@ -130,6 +130,15 @@ fn note_failures(failed: &[&DnsResult], findings: &mut Findings) {
     }
     if !other.is_empty() {
         findings.info("dns_resolver_failed", format!("No usable answer came from {other}."));
+    }
+    let answered = asked - failed.len();
+    if 2 * answered < asked {
+        findings.warn(
+            "dns_few_answers",
+            format!("Only {answered} of {asked} resolvers answered, so the verdict says little."),
+            "Try again. If it lasts, check that the domain's name servers answer, and that this \
+             server may reach other resolvers on port 53.",
+        );
     }
 }
 

@@ -152,6 +152,23 @@ async fn a_silent_resolver_costs_one_timeout_and_is_shown_as_failed() {
 }
 
 #[tokio::test]
+async fn it_is_a_warning_if_fewer_than_half_answer() {
+    let panel = Panel::new([
+        ("a", None, giving_address("192.0.2.1").await),
+        ("b", None, saying(ResponseCode::Refused, true, None).await),
+        ("c", None, saying(ResponseCode::Refused, true, None).await),
+    ])
+    .await;
+    for (written, condition) in [
+        (json!({"servers": "a,b"}), Condition::Ok),
+        (json!({}), Condition::Warning),
+        (json!({"expected_value": "192.0.2.1"}), Condition::Warning),
+    ] {
+        assert_eq!(panel.check(written).await.condition(), condition);
+    }
+}
+
+#[tokio::test]
 async fn if_all_fail_it_is_an_error() {
     let panel = Panel::new([
         ("a", None, saying(ResponseCode::ServFail, true, Some(7)).await),
