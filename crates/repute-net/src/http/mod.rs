@@ -6,6 +6,7 @@
 
 mod error;
 mod guard;
+mod redirects;
 mod response;
 mod transport;
 
@@ -13,12 +14,14 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use hickory_proto::rr::Name;
+use reqwest::header::ACCEPT;
 pub use reqwest::header::HeaderMap;
-use reqwest::header::{ACCEPT, LOCATION};
 pub use reqwest::{StatusCode, Url};
 
 pub use self::error::{HttpError, SafeUrl, root_cause};
 pub use self::guard::{Refusal, vet_address, vet_url};
+pub use self::redirects::Redirects;
+use self::redirects::is_http;
 pub use self::response::{Redirect, Response};
 pub use self::transport::client_builder;
 use crate::dns::Resolver;
@@ -43,16 +46,6 @@ pub enum ChosenBy {
     Operator,
     /// A caller, a DNS record or another server had a say in the URL.
     Stranger,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Redirects {
-    /// A redirect is the final answer.
-    Never,
-    /// Up to so many, and never from https to http.
-    Secure(usize),
-    /// Up to so many.
-    Any(usize),
 }
 
 impl Default for HttpClient {
@@ -91,19 +84,14 @@ impl HttpClient {
             };
             let response = sent.await.map_err(|error| HttpError::transport(&url, error))?;
 
-            let is_redirect = matches!(response.status().as_u16(), 301..=303 | 307 | 308);
-            if !is_redirect || fetch.redirects == Redirects::Never {
+            let (status, headers) = (response.status(), response.headers());
+            let Some(to) = fetch.redirects.next_hop(&url, status, headers, redirects.len())? else {
                 return Ok(Response::new(response, redirects));
-            }
-            let location = response
-                .headers()
-                .get(LOCATION)
-                .and_then(|location| str::from_utf8(location.as_bytes()).ok());
-            let to = next_hop(&url, location, fetch.redirects, redirects.len())?;
+            };
             redirects.push(Redirect {
                 from: std::mem::replace(&mut url, to),
-                status: response.status(),
-                headers: response.headers().clone(),
+                status,
+                headers: headers.clone(),
             });
         }
     }
@@ -125,55 +113,5 @@ impl HttpClient {
         let sockets =
             Vec::from_iter(addresses.iter().map(|address| SocketAddr::new(address.ip(), 0)));
         Ok(client_builder().resolve_to_addrs(host, &sockets))
-    }
-}
-
-fn is_http(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
-}
-
-fn next_hop(
-    from: &Url,
-    location: Option<&str>,
-    rule: Redirects,
-    followed: usize,
-) -> Result<Url, HttpError> {
-    let url = SafeUrl::new(from);
-    let Some(to) = location.and_then(|location| from.join(location).ok()).filter(is_http) else {
-        return Err(HttpError::InvalidRedirect(url));
-    };
-    match rule {
-        Redirects::Secure(most) | Redirects::Any(most) if followed >= most => {
-            Err(HttpError::TooManyRedirects { url, most })
-        }
-        Redirects::Secure(_) if (from.scheme(), to.scheme()) == ("https", "http") => {
-            Err(HttpError::Downgrade(url))
-        }
-        _ => Ok(to),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn hop(from: &str, location: &str) -> Result<String, HttpError> {
-        next_hop(&from.parse().unwrap(), Some(location), Redirects::Secure(1), 0).map(String::from)
-    }
-
-    #[test]
-    fn a_redirect_never_leaves_https() {
-        assert_eq!(hop("http://a.test/x", "https://b.test/y").unwrap(), "https://b.test/y");
-        assert_eq!(hop("https://a.test/x", "//b.test/y").unwrap(), "https://b.test/y");
-        assert!(matches!(hop("https://a.test", "HTTP://a.test"), Err(HttpError::Downgrade(_))));
-        assert!(matches!(
-            hop("https://a.test", "ftp://a.test"),
-            Err(HttpError::InvalidRedirect(_))
-        ));
-    }
-
-    #[test]
-    fn credentials_do_not_follow_a_redirect_to_another_host() {
-        assert_eq!(hop("https://me:secret@a.test/x", "//b.test/y").unwrap(), "https://b.test/y");
     }
 }

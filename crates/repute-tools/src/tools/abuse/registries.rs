@@ -12,7 +12,7 @@ use super::reply::Registration;
 use crate::memo::Memo;
 use crate::{Probe, ToolError};
 
-const MOST_REDIRECTS: usize = 3;
+const REDIRECTS: Redirects = Redirects::Secure(3);
 const MOST_BYTES: u64 = 1 << 20;
 const BLOCK_LIFE: Period = Period::hours(6);
 const USUAL_PAUSE: Period = Period::minutes(1);
@@ -72,8 +72,8 @@ impl Registries {
 
     /// Redirects are followed here, because a pause also holds for a host that another refers to.
     async fn ask(&self, probe: &Probe, mut url: Url) -> Result<Option<Registration>, ToolError> {
-        let now = probe.surroundings.now;
-        for _ in 0..=MOST_REDIRECTS {
+        let (now, mut followed) = (probe.surroundings.now, 0);
+        loop {
             if let Some(until) = self.pauses.get(&host(&url), now) {
                 return Err(paused(&url, until));
             }
@@ -84,8 +84,8 @@ impl Registries {
                 accept: "application/rdap+json",
             };
             let response = probe.fetch(&fetch).await?;
-            match self.step(&url, response.status(), response.headers(), now)? {
-                Step::Follow(next) => url = next,
+            match self.step(&url, response.status(), response.headers(), followed, now)? {
+                Step::Follow(next) => (url, followed) = (next, followed + 1),
                 Step::NotFound => return Ok(None),
                 Step::Read => {
                     let body = probe.read(response, MOST_BYTES).await?;
@@ -98,7 +98,6 @@ impl Registries {
                 }
             }
         }
-        Err(HttpError::TooManyRedirects { url: SafeUrl::new(&url), most: MOST_REDIRECTS }.into())
     }
 
     /// Notes a pause if the registry asks for one.
@@ -107,21 +106,18 @@ impl Registries {
         url: &Url,
         status: StatusCode,
         headers: &HeaderMap,
+        followed: usize,
         now: Timestamp,
     ) -> Result<Step, ToolError> {
-        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
-        let retry_after = header("retry-after").and_then(|text| read_retry_after(text, now));
+        if let Some(to) = REDIRECTS.next_hop(url, status, headers, followed)? {
+            return Ok(Step::Follow(to));
+        }
+        let retry_after = headers
+            .get("retry-after")
+            .and_then(|value| read_retry_after(value.to_str().ok()?, now));
         match (status.as_u16(), retry_after) {
             (200, _) => Ok(Step::Read),
             (404, _) => Ok(Step::NotFound),
-            (301..=303 | 307 | 308, _) => match header("location").and_then(|to| url.join(to).ok())
-            {
-                Some(to) if url.scheme() == "https" && to.scheme() == "http" => {
-                    Err(HttpError::Downgrade(SafeUrl::new(url)).into())
-                }
-                Some(to) => Ok(Step::Follow(to)),
-                None => Err(HttpError::InvalidRedirect(SafeUrl::new(url)).into()),
-            },
             (429, _) | (_, Some(_)) => {
                 let until =
                     retry_after.unwrap_or(now.plus(USUAL_PAUSE)).min(now.plus(LONGEST_PAUSE));

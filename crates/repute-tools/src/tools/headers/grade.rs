@@ -123,13 +123,20 @@ fn rate_headers(reply: &Reply) -> Vec<HeadersHeader> {
 }
 
 /// What the reader must know about the reply that was graded.
-fn caveats(Visit { reply, https_failure, .. }: &Visit) -> Findings {
+fn caveats(Visit { reply, plain, https_failure }: &Visit) -> Findings {
     let mut findings = Findings::default();
     if let Some(failure) = https_failure {
         findings.warn(
             "headers_https_failed",
             format!("The check began with plain http, because https failed: {failure}."),
             "Serve the site on port 443, with a valid certificate.",
+        );
+    }
+    if let Some(rule) = plain.broken_rule() {
+        findings.warn(
+            "headers_plain_http_astray",
+            format!("Plain http was not followed to its end: {rule}."),
+            "Let port 80 redirect straight to https.",
         );
     }
     if reply.status.is_client_error() {

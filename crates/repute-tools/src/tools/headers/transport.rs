@@ -73,6 +73,9 @@ pub(super) fn rate_plain(route: &PlainRoute, over_https: bool) -> Rating {
         {
             Rating::pass(0, "Nothing is served over plain http.")
         }
+        _ if route.broken_rule().is_some() => {
+            Rating::fail(-20, "Plain http goes astray before it reaches https.").fix(fix)
+        }
         (Some(failure), _) => Rating::unknown(format!(
             "Where plain http leads is unknown, and not scored: {failure}."
         )),

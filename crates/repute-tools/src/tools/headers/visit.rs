@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use repute_net::http::{
-    ChosenBy, Fetch, HeaderMap, HttpError, Redirect, Redirects, Response, SafeUrl, StatusCode, Url,
+    ChosenBy, Fetch, HeaderMap, HttpError, Redirect, Redirects, Response, StatusCode, Url,
 };
 use tokio::time::timeout;
 
 use super::page::{Page, is_https, plain};
 use crate::{BadParameter, Probe, ToolError};
 
-const MOST_REDIRECTS: usize = 3;
+const REDIRECTS: Redirects = Redirects::Any(3);
 /// Enough for the `<meta>` elements at the top of a page.
 const MOST_BODY_BYTES: usize = 8 << 10;
 /// A body that trickles must not hold up a verdict on the headers.
@@ -38,7 +39,7 @@ pub(super) struct Reply {
 /// The URLs that a visitor passes who starts with plain http.
 pub(super) struct PlainRoute {
     pub(super) urls: Vec<Url>,
-    /// Why the last of them gave no answer.
+    /// Why the route could not be followed beyond the last of them.
     pub(super) failure: Option<ToolError>,
 }
 
@@ -47,7 +48,7 @@ pub(super) async fn visit(probe: &Probe, page: &Page) -> Result<Visit, ToolError
         return Ok(Visit::over_http(get(probe, &page.url).await?, None));
     }
     let http = plain(&page.url);
-    let both = tokio::try_join!(get(probe, &page.url), follow_plain(probe, &http));
+    let both = tokio::try_join!(get(probe, &page.url), follow_plain(probe, &http).map(Ok));
     match both {
         Ok((reply, plain)) => Ok(Visit { reply, plain, https_failure: None }),
         Err(ToolError::Http(failure @ (HttpError::Tls { .. } | HttpError::Transport { .. })))
@@ -72,13 +73,27 @@ impl Visit {
     }
 }
 
+impl PlainRoute {
+    /// The fetch rule that the site's redirects broke, if the route ends for that reason.
+    pub(super) fn broken_rule(&self) -> Option<&HttpError> {
+        match self.failure.as_ref()? {
+            ToolError::Http(
+                rule @ (HttpError::Refused { .. }
+                | HttpError::InvalidRedirect(_)
+                | HttpError::TooManyRedirects { .. }),
+            ) => Some(rule),
+            _ => None,
+        }
+    }
+}
+
 async fn fetch(probe: &Probe, url: &Url, redirects: Redirects) -> Result<Response, ToolError> {
     let accept = "text/html,*/*;q=0.8";
     probe.fetch(&Fetch { url: url.clone(), chosen_by: ChosenBy::Stranger, redirects, accept }).await
 }
 
 async fn get(probe: &Probe, url: &Url) -> Result<Reply, ToolError> {
-    let response = fetch(probe, url, Redirects::Any(MOST_REDIRECTS)).await.map_err(blame)?;
+    let response = fetch(probe, url, REDIRECTS).await.map_err(blame)?;
     let mut reply = Reply {
         url: response.url().clone(),
         status: response.status(),
@@ -98,35 +113,20 @@ async fn get(probe: &Probe, url: &Url) -> Result<Reply, ToolError> {
 
 /// Goes hop by hop and stops short of https. Going on would repeat the page's own redirects with
 /// one more in front, and so refuse a page that has the three allowed.
-async fn follow_plain(probe: &Probe, start: &Url) -> Result<PlainRoute, ToolError> {
-    let (mut url, mut route) = (start.clone(), PlainRoute { urls: Vec::new(), failure: None });
-    loop {
-        route.urls.push(url.clone());
-        if is_https(&url) {
-            return Ok(route);
-        }
-        let next = match fetch(probe, &url, Redirects::Never).await {
-            Ok(response) => redirect_target(&response),
-            Err(refusal @ ToolError::Http(HttpError::Refused { .. })) => {
-                return Err(blame(refusal));
-            }
-            Err(failure) => return Ok(PlainRoute { failure: Some(failure), ..route }),
-        };
-        url = match next {
-            None => return Ok(route),
-            Some(next) if route.urls.len() <= MOST_REDIRECTS => next,
-            Some(_) => {
-                let (url, most) = (SafeUrl::new(&url), MOST_REDIRECTS);
-                return Err(blame(HttpError::TooManyRedirects { url, most }.into()));
-            }
-        };
+///
+/// The page has its grade however this ends, so a failure is only noted.
+pub(super) async fn follow_plain(probe: &Probe, start: &Url) -> PlainRoute {
+    let (mut urls, mut next) = (Vec::new(), Ok(Some(start.clone())));
+    while let Ok(Some(url)) = next {
+        next = if is_https(&url) { Ok(None) } else { next_hop(probe, &url, urls.len()).await };
+        urls.push(url);
     }
+    PlainRoute { urls, failure: next.err() }
 }
 
-fn redirect_target(response: &Response) -> Option<Url> {
-    let is_redirect = matches!(response.status().as_u16(), 301..=303 | 307 | 308);
-    let location = response.headers().get("location").filter(|_| is_redirect)?;
-    response.url().join(str::from_utf8(location.as_bytes()).ok()?).ok()
+async fn next_hop(probe: &Probe, url: &Url, followed: usize) -> Result<Option<Url>, ToolError> {
+    let response = fetch(probe, url, Redirects::Never).await?;
+    Ok(REDIRECTS.next_hop(url, response.status(), response.headers(), followed)?)
 }
 
 /// What the fetch rules refuse is the caller's fault, not a failure of ours.

@@ -47,7 +47,7 @@ fn step(
     }
     let url = "https://wide.example/rdap/ip/192.0.2.1".parse().unwrap();
     let status = StatusCode::from_u16(status).unwrap();
-    bench.toolbox.registries.step(&url, status, &headers, bench.surroundings.now)
+    bench.toolbox.registries.step(&url, status, &headers, 0, bench.surroundings.now)
 }
 
 #[test]

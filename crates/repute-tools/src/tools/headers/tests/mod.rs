@@ -6,13 +6,14 @@ mod target;
 use proptest::prelude::*;
 use repute_core::testing::seeded;
 use repute_net::http::{HeaderMap, HttpError, Redirect, SafeUrl, StatusCode, Url};
+use repute_net::testing::Zone;
 
 use super::HeadersReport;
 use super::grade::{grade, letter, score};
 use super::meta::Meta;
 use super::page::Page;
-use super::visit::{PlainRoute, Reply, Visit};
-use crate::testing::{codes, described};
+use super::visit::{PlainRoute, Reply, Visit, follow_plain};
+use crate::testing::{Bench, codes, described};
 use crate::{Condition, Report, Status, ToolError};
 
 const CSP: &str = "content-security-policy";
@@ -117,6 +118,20 @@ fn the_first_hop_from_plain_http_must_be_to_https_on_the_same_host() {
         let plain = PlainRoute { urls: urls.collect(), failure: None };
         let report = grade(&Visit { plain, ..visit(&SOUND) }).unwrap();
         assert_eq!(report.plain_http.rating.points, expected, "{route}");
+    }
+}
+
+#[tokio::test]
+async fn plain_http_that_goes_astray_is_a_finding_and_the_page_is_graded() {
+    let (bench, start) = (Bench::new(Zone::default()).await, url("http://none.example:8080/"));
+    let other_port = follow_plain(&bench.probe(), &start).await;
+    let endless = HttpError::TooManyRedirects { url: SafeUrl::new(&start), most: 3 };
+    for plain in [other_port, PlainRoute { urls: vec![start; 4], failure: Some(endless.into()) }] {
+        let report = grade(&Visit { plain, ..visit(&SOUND) }).unwrap();
+        assert_eq!(
+            (codes(&report.findings), report.score),
+            (vec!["headers_plain_http_astray"], 80)
+        );
     }
 }
 
