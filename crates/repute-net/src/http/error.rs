@@ -21,7 +21,7 @@ pub enum HttpError {
     #[error("{url} has no valid TLS: {cause}")]
     Tls { url: SafeUrl, cause: String },
     #[error("cannot fetch {url}: {cause}")]
-    Transport { url: SafeUrl, cause: String },
+    Transport { url: SafeUrl, cause: TransportFault },
     #[error("{url} answered {status}")]
     Status { url: SafeUrl, status: StatusCode },
     #[error("{0} redirects without a valid http or https target")]
@@ -41,11 +41,26 @@ impl HttpError {
 
     pub(super) fn transport(url: &Url, error: reqwest::Error) -> Self {
         let url = SafeUrl::new(url);
-        if innermost(&error).is::<rustls::Error>() {
-            Self::Tls { url, cause: root_cause(error) }
-        } else {
-            Self::Transport { url, cause: root_cause(error) }
+        let root = innermost(&error);
+        if root.is::<rustls::Error>() {
+            return Self::Tls { url, cause: root_cause(error) };
         }
+        let kind = root.downcast_ref().map_or(io::ErrorKind::Other, io::Error::kind);
+        Self::Transport { url, cause: TransportFault { kind, message: root_cause(error) } }
+    }
+}
+
+/// What went wrong with a connection: a kind to decide by, and words to show.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct TransportFault {
+    pub kind: io::ErrorKind,
+    pub message: String,
+}
+
+impl From<&str> for TransportFault {
+    fn from(message: &str) -> Self {
+        Self { kind: io::ErrorKind::Other, message: message.into() }
     }
 }
 

@@ -18,7 +18,7 @@ use reqwest::header::ACCEPT;
 pub use reqwest::header::HeaderMap;
 pub use reqwest::{StatusCode, Url};
 
-pub use self::error::{HttpError, SafeUrl, root_cause};
+pub use self::error::{HttpError, SafeUrl, TransportFault, root_cause};
 pub use self::guard::{Refusal, vet_address, vet_url};
 pub use self::redirects::Redirects;
 use self::redirects::is_http;

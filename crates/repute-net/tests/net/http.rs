@@ -58,3 +58,13 @@ async fn only_http_urls_are_taken() {
         assert!(matches!(fetch(url, 0).await, Err(HttpError::InvalidUrl)), "{url}");
     }
 }
+
+#[tokio::test]
+async fn a_closed_port_is_told_by_its_kind() {
+    // Bound, so that nobody else takes the port, and not listening.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let error = fetch(&format!("http://{}/", socket.local_addr().unwrap()), 0).await.unwrap_err();
+    let HttpError::Transport { cause, .. } = error else { panic!("{error}") };
+    assert_eq!(cause.kind, std::io::ErrorKind::ConnectionRefused);
+}

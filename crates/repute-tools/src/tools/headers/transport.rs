@@ -1,5 +1,7 @@
 //! Whether visitors are brought to https, and kept there.
 
+use std::io::ErrorKind;
+
 use itertools::Itertools;
 use repute_net::http::HttpError;
 
@@ -69,7 +71,7 @@ pub(super) fn rate_plain(route: &PlainRoute, over_https: bool) -> Rating {
     match (&route.failure, route.urls.as_slice()) {
         _ if !over_https => Rating::fail(-20, "Visitors end up on plain http.").fix(fix),
         (Some(ToolError::Http(HttpError::Transport { cause, .. })), [_])
-            if cause.contains("refused") =>
+            if cause.kind == ErrorKind::ConnectionRefused =>
         {
             Rating::pass(0, "Nothing is served over plain http.")
         }

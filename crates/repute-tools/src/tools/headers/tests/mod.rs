@@ -3,9 +3,11 @@
 mod ratings;
 mod target;
 
+use std::io::ErrorKind;
+
 use proptest::prelude::*;
 use repute_core::testing::seeded;
-use repute_net::http::{HeaderMap, HttpError, Redirect, SafeUrl, StatusCode, Url};
+use repute_net::http::{HeaderMap, HttpError, Redirect, SafeUrl, StatusCode, TransportFault, Url};
 use repute_net::testing::Zone;
 
 use super::HeadersReport;
@@ -135,15 +137,16 @@ async fn plain_http_that_goes_astray_is_a_finding_and_the_page_is_graded() {
     }
 }
 
-fn failure(at: &str, cause: &str) -> HttpError {
-    HttpError::Transport { url: SafeUrl::new(&url(at)), cause: cause.into() }
+fn failure(at: &str, kind: ErrorKind) -> HttpError {
+    let cause = TransportFault { kind, message: "refused".into() };
+    HttpError::Transport { url: SafeUrl::new(&url(at)), cause }
 }
 
 #[test]
 fn a_closed_port_80_is_fine_and_a_silent_one_unknown() {
     for (cause, expected) in [
-        ("Connection refused (os error 111)", (Status::Pass, Condition::Ok)),
-        ("deadline has elapsed", (Status::Error, Condition::Unknown)),
+        (ErrorKind::ConnectionRefused, (Status::Pass, Condition::Ok)),
+        (ErrorKind::TimedOut, (Status::Error, Condition::Unknown)),
     ] {
         let start = "http://example.org/";
         let failure = Some(ToolError::Http(failure(start, cause)));
@@ -156,7 +159,7 @@ fn a_closed_port_80_is_fine_and_a_silent_one_unknown() {
 #[test]
 fn hsts_counts_only_over_https() {
     let reply = Reply { url: url("http://example.org/"), redirects: vec![], ..visit(&SOUND).reply };
-    let cause = failure("https://example.org/", "Connection refused");
+    let cause = failure("https://example.org/", ErrorKind::ConnectionRefused);
     let report = grade(&Visit::over_http(reply, Some(cause))).unwrap();
     assert_eq!((points(&report, HSTS), report.plain_http.rating.points), (-20, -20));
     assert_eq!(codes(&report.findings), ["headers_https_failed"]);
