@@ -53,7 +53,7 @@ pub(super) fn grade(visit: &Visit) -> Result<HeadersReport, ToolError> {
     let targets = reply.redirects.iter().map(|hop| &hop.from).chain([&reply.url]).skip(1);
     let redirects = reply.redirects.iter().zip(targets).map(|(hop, to)| HeadersRedirect {
         from: shown(&hop.from),
-        status: hop.status.as_u16(),
+        status_code: hop.status.as_u16(),
         to: shown(to),
     });
     Ok(HeadersReport {

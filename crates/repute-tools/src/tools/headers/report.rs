@@ -33,7 +33,7 @@ pub struct HeadersReport {
 pub struct HeadersRedirect {
     pub from: String,
     #[schema(example = 301)]
-    pub status: u16,
+    pub status_code: u16,
     pub to: String,
 }
 
@@ -124,7 +124,7 @@ impl Report for HeadersReport {
         text.indented(|text| {
             self.redirects
                 .iter()
-                .for_each(|hop| text.line(format!("{}  {}", hop.status, hop.from)));
+                .for_each(|hop| text.line(format!("{}  {}", hop.status_code, hop.from)));
             text.line(format_args!("{status_code}  {final_url}"));
         });
         text.gap();
