@@ -38,6 +38,7 @@ pub(super) async fn ask(probe: &Probe, list: &Blocklist, address: Address) -> Dn
         codes(probe, list, zone, address.ip()),
         test(probe, list, zone, address.is_ipv4())
     );
+    let codes = if address == ALWAYS_LISTED.into() { codes.map(as_test_entry) } else { codes };
     result.codes = codes.clone().unwrap_or_default();
     match tested.and(codes).and_then(|codes| verdict(&codes)) {
         Ok(status) => result.status = status,
@@ -64,6 +65,14 @@ async fn codes(
     })?;
     let codes = answer.addresses().map(|code| list.decode(code));
     Ok(codes.sorted_by_key(|code| (code.kind, code.code)).take(MOST_CODES).collect())
+}
+
+/// A code that a list uses only for its test entry says that the entry is there.
+fn as_test_entry(mut codes: Vec<DnsblCode>) -> Vec<DnsblCode> {
+    if let Some(code) = codes.first_mut().filter(|code| code.kind == DnsblCodeKind::Undocumented) {
+        (code.kind, code.meaning) = (DnsblCodeKind::Listed, "the list's test entry".into());
+    }
+    codes
 }
 
 fn verdict(codes: &[DnsblCode]) -> Result<DnsblStatus, String> {

@@ -71,6 +71,9 @@ impl Blocklists {
             if let Some(zone) = list.iter().map(|list| &list.zone).duplicates().next() {
                 return Err(format!("the zone {zone} is there twice"));
             }
+            if let Some(nameless) = list.iter().find(|list| list.name.trim().is_empty()) {
+                return Err(format!("the list at {} has no name", nameless.zone));
+            }
             if list.is_empty() { Err("it has no list".into()) } else { Ok(list) }
         })?;
         Ok(Self { tested: Memo::new(2 * all.len()), all })

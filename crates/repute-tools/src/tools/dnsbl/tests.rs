@@ -69,9 +69,12 @@ fn twelve_lists_are_built_in_and_three_lack_ipv6() {
 
 #[test]
 fn a_file_with_a_slip_is_refused() {
-    for text in
-        [LISTS.replace("two.", "one."), LISTS.replace("policy", "polcy"), "list = []".into()]
-    {
+    for text in [
+        LISTS.replace("two.", "one."),
+        LISTS.replace("policy", "polcy"),
+        LISTS.replace("Two", " "),
+        "list = []".into(),
+    ] {
         let lists = file(&text);
         let settings = Settings { blocklists_file: lists.path().into(), ..Settings::default() };
         assert!(Toolbox::new(settings).is_err(), "{text}");
@@ -117,6 +120,11 @@ async fn a_list_that_fails_its_test_points_is_not_believed() {
         assert_eq!(statuses(&report)[0], "unknown");
         assert!(codes(&report.findings).iter().all(|code| *code == "dnsbl_unknown"));
     }
+}
+
+#[tokio::test]
+async fn the_test_entry_is_listed_whatever_its_code() {
+    assert_eq!(statuses(&check(working(), "127.0.0.2").await), ["listed"; 2]);
 }
 
 #[tokio::test]
