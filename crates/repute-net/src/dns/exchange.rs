@@ -73,3 +73,56 @@ fn read(question: &Question, query: &Message, bytes: &[u8]) -> Result<Answer, Dn
         Err(DnsError::Garbled)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hickory_proto::rr::{Name, RData, Record, RecordType};
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use repute_core::testing::seeded;
+
+    use super::*;
+
+    /// Aliases among these few names often run in circles.
+    fn name(number: u8) -> Name {
+        Name::from_ascii(format!("{number}.example.")).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(512))]
+
+        #[test]
+        fn no_answer_causes_a_panic_however_it_is_damaged(
+            records in vec((0..3_u8, 0..5_u8), 0..6),
+            damage in vec(any::<(Index, u8)>(), 0..4),
+            end in any::<Option<Index>>(),
+        ) {
+            let question = Question::new(name(0), RecordType::TXT);
+            let mut query = query(&question);
+            query.metadata.id = 7;
+            let mut response = query.clone().into_response();
+            for (owner, target) in records {
+                let data = match target {
+                    3 => RData::try_from_str(RecordType::TXT, "text"),
+                    4 => RData::try_from_str(RecordType::A, "192.0.2.1"),
+                    _ => RData::try_from_str(RecordType::CNAME, &name(target).to_ascii()),
+                };
+                response.add_answer(Record::from_rdata(name(owner), 60, data.unwrap()));
+            }
+            let mut bytes = response.to_vec().unwrap();
+            for (place, byte) in &damage {
+                *place.get_mut(&mut bytes) = *byte;
+            }
+            bytes.truncate(end.map_or(bytes.len(), |end| end.index(bytes.len())));
+
+            match read(&question, &query, &bytes) {
+                Ok(answer) => {
+                    let _ = (answer.code(), answer.fault(), answer.addresses().count());
+                    prop_assert!(answer.texts().count() <= answer.records().count());
+                }
+                Err(_) => prop_assert!(!damage.is_empty() || end.is_some()),
+            }
+        }
+    }
+}

@@ -48,6 +48,9 @@ pub(super) fn is_http(url: &Url) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use repute_core::testing::seeded;
+
     use super::*;
 
     fn hop(from: &str, location: &str) -> Result<String, HttpError> {
@@ -71,5 +74,18 @@ mod tests {
     #[test]
     fn credentials_do_not_follow_a_redirect_to_another_host() {
         assert_eq!(hop("https://me:secret@a.test/x", "//b.test/y").unwrap(), "https://b.test/y");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(512))]
+
+        #[test]
+        fn any_location_leads_to_https_or_nowhere(
+            location in r"(https?:|ftp:|//|xn--|\.\.|[/\\@:%#?\[\] .]|[0-9]{1,6}|\PC){0,12}",
+        ) {
+            if let Ok(to) = hop("https://a.test/x", &location) {
+                prop_assert!(to.starts_with("https://"), "{to}");
+            }
+        }
     }
 }
