@@ -37,11 +37,12 @@ pub static DIAGNOSTICS: [Diagnostic; 17] = [
 ];
 
 /// The built-in data by name, as a start for the operator's own files.
-pub static BUILT_IN_DATA: [(&str, &str); 4] = [
+pub static BUILT_IN_DATA: [(&str, &str); 5] = [
     ("resolvers", dns::BUILT_IN),
     ("blocklists", dnsbl::BUILT_IN),
     ("crawlers", bot::BUILT_IN),
     ("dkim-selectors", dkim::BUILT_IN),
+    ("trust-anchor", dnssec::BUILT_IN),
 ];
 
 pub struct Diagnostic {

@@ -33,3 +33,8 @@ async fn the_exit_code_is_the_verdict_even_if_nobody_reads() {
         assert_eq!(exit_code(&program, &arguments).await, Some(code), "{domain}");
     }
 }
+
+#[tokio::test]
+async fn the_trust_anchor_is_among_the_data() {
+    assert!(Program::new().await.ok("tool data trust-anchor").contains(". IN DS 20326"));
+}
