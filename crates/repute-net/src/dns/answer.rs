@@ -15,11 +15,13 @@ pub struct Answer {
     pub aliases: Vec<Name>,
     /// The last of those, or else the name asked for.
     pub owner: Name,
+    /// How long the message was on the wire.
+    pub wire_bytes: usize,
     kind: RecordType,
 }
 
 impl Answer {
-    pub(super) fn new(question: &Question, message: Message) -> Self {
+    pub(super) fn new(question: &Question, message: Message, wire_bytes: usize) -> Self {
         let alias_of = |name: &Name| {
             message.answers.iter().find_map(|record| match &record.data {
                 RData::CNAME(alias)
@@ -34,14 +36,24 @@ impl Answer {
             std::iter::successors(alias_of(&question.name), alias_of).take(MOST_ALIASES),
         );
         let owner = aliases.last().unwrap_or(&question.name).clone();
-        Self { message, aliases, owner, kind: question.kind }
+        Self { message, aliases, owner, wire_bytes, kind: question.kind }
     }
 
-    /// The answer, unless the resolver failed or refused.
+    /// The answer, unless it says nothing about the name.
     pub fn conclusive(self) -> Result<Self, DnsError> {
-        match self.message.metadata.response_code {
-            code if is_conclusive(code) => Ok(self),
-            code => Err(DnsError::Refused(code)),
+        self.fault().map_or(Ok(self), Err)
+    }
+
+    /// Why the answer says nothing about the name: the resolver failed, refused or did not look.
+    pub fn fault(&self) -> Option<DnsError> {
+        let header = self.message.metadata;
+        // With neither flag, an empty answer is a referral.
+        let has_looked =
+            header.recursion_available || header.authoritative || self.records().next().is_some();
+        match header.response_code {
+            ResponseCode::NoError if !has_looked => Some(DnsError::NoRecursion),
+            code if is_conclusive(code) => None,
+            code => Some(DnsError::Refused(code)),
         }
     }
 

@@ -7,13 +7,13 @@ use hickory_proto::serialize::binary::BinDecodable;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpStream, UdpSocket};
 
-use super::{DnsError, Question};
+use super::{Answer, DnsError, Question};
 
 /// The largest datagram that crosses the internet unfragmented.
 const UDP_PAYLOAD: u16 = 1_232;
 
 /// Waits for as long as the caller lets it.
-pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<Message, DnsError> {
+pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<Answer, DnsError> {
     let query = query(question);
     let bytes = query.to_vec().map_err(|_| DnsError::Garbled)?;
 
@@ -31,9 +31,9 @@ pub(super) async fn exchange(server: SocketAddr, question: &Question) -> Result<
         match Header::from_bytes(datagram).map(|header| header.metadata) {
             Ok(header) if header.id != query.metadata.id => {}
             Ok(header) if header.truncation => {
-                return read(&query, &over_tcp(server, &bytes).await?);
+                return read(question, &query, &over_tcp(server, &bytes).await?);
             }
-            Ok(_) => return read(&query, datagram),
+            Ok(_) => return read(question, &query, datagram),
             Err(_) => {}
         }
     }
@@ -60,7 +60,7 @@ async fn over_tcp(server: SocketAddr, query: &[u8]) -> Result<Vec<u8>, DnsError>
     Ok(answer)
 }
 
-fn read(query: &Message, bytes: &[u8]) -> Result<Message, DnsError> {
+fn read(question: &Question, query: &Message, bytes: &[u8]) -> Result<Answer, DnsError> {
     let answer = Message::from_vec(bytes).map_err(|_| DnsError::Garbled)?;
     // A refusal need not repeat the question.
     let is_ours = answer.queries == query.queries
@@ -68,8 +68,61 @@ fn read(query: &Message, bytes: &[u8]) -> Result<Message, DnsError> {
             && !super::answer::is_conclusive(answer.metadata.response_code);
     let header = answer.metadata;
     if is_ours && header.id == query.metadata.id && header.message_type == MessageType::Response {
-        Ok(answer)
+        Ok(Answer::new(question, answer, bytes.len()))
     } else {
         Err(DnsError::Garbled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hickory_proto::rr::{Name, RData, Record, RecordType};
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use repute_core::testing::seeded;
+
+    use super::*;
+
+    /// Aliases among these few names often run in circles.
+    fn name(number: u8) -> Name {
+        Name::from_ascii(format!("{number}.example.")).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(512))]
+
+        #[test]
+        fn no_answer_causes_a_panic_however_it_is_damaged(
+            records in vec((0..3_u8, 0..5_u8), 0..6),
+            damage in vec(any::<(Index, u8)>(), 0..4),
+            end in any::<Option<Index>>(),
+        ) {
+            let question = Question::new(name(0), RecordType::TXT);
+            let mut query = query(&question);
+            query.metadata.id = 7;
+            let mut response = query.clone().into_response();
+            for (owner, target) in records {
+                let data = match target {
+                    3 => RData::try_from_str(RecordType::TXT, "text"),
+                    4 => RData::try_from_str(RecordType::A, "192.0.2.1"),
+                    _ => RData::try_from_str(RecordType::CNAME, &name(target).to_ascii()),
+                };
+                response.add_answer(Record::from_rdata(name(owner), 60, data.unwrap()));
+            }
+            let mut bytes = response.to_vec().unwrap();
+            for (place, byte) in &damage {
+                *place.get_mut(&mut bytes) = *byte;
+            }
+            bytes.truncate(end.map_or(bytes.len(), |end| end.index(bytes.len())));
+
+            match read(&question, &query, &bytes) {
+                Ok(answer) => {
+                    let _ = (answer.code(), answer.fault(), answer.addresses().count());
+                    prop_assert!(answer.texts().count() <= answer.records().count());
+                }
+                Err(_) => prop_assert!(!damage.is_empty() || end.is_some()),
+            }
+        }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn grade(visit: &Visit) -> Result<HeadersReport, ToolError> {
     let targets = reply.redirects.iter().map(|hop| &hop.from).chain([&reply.url]).skip(1);
     let redirects = reply.redirects.iter().zip(targets).map(|(hop, to)| HeadersRedirect {
         from: shown(&hop.from),
-        status: hop.status.as_u16(),
+        status_code: hop.status.as_u16(),
         to: shown(to),
     });
     Ok(HeadersReport {
@@ -123,13 +123,20 @@ fn rate_headers(reply: &Reply) -> Vec<HeadersHeader> {
 }
 
 /// What the reader must know about the reply that was graded.
-fn caveats(Visit { reply, https_failure, .. }: &Visit) -> Findings {
+fn caveats(Visit { reply, plain, https_failure }: &Visit) -> Findings {
     let mut findings = Findings::default();
     if let Some(failure) = https_failure {
         findings.warn(
             "headers_https_failed",
             format!("The check began with plain http, because https failed: {failure}."),
             "Serve the site on port 443, with a valid certificate.",
+        );
+    }
+    if let Some(rule) = plain.broken_rule() {
+        findings.warn(
+            "headers_plain_http_astray",
+            format!("Plain http was not followed to its end: {rule}."),
+            "Let port 80 redirect straight to https.",
         );
     }
     if reply.status.is_client_error() {

@@ -3,16 +3,19 @@
 mod ratings;
 mod target;
 
+use std::io::ErrorKind;
+
 use proptest::prelude::*;
 use repute_core::testing::seeded;
-use repute_net::http::{HeaderMap, HttpError, Redirect, SafeUrl, StatusCode, Url};
+use repute_net::http::{HeaderMap, HttpError, Redirect, SafeUrl, StatusCode, TransportFault, Url};
+use repute_net::testing::Zone;
 
 use super::HeadersReport;
 use super::grade::{grade, letter, score};
 use super::meta::Meta;
 use super::page::Page;
-use super::visit::{PlainRoute, Reply, Visit};
-use crate::testing::{codes, described};
+use super::visit::{PlainRoute, Reply, Visit, follow_plain};
+use crate::testing::{Bench, codes, described};
 use crate::{Condition, Report, Status, ToolError};
 
 const CSP: &str = "content-security-policy";
@@ -120,15 +123,30 @@ fn the_first_hop_from_plain_http_must_be_to_https_on_the_same_host() {
     }
 }
 
-fn failure(at: &str, cause: &str) -> HttpError {
-    HttpError::Transport { url: SafeUrl::new(&url(at)), cause: cause.into() }
+#[tokio::test]
+async fn plain_http_that_goes_astray_is_a_finding_and_the_page_is_graded() {
+    let (bench, start) = (Bench::new(Zone::default()).await, url("http://none.example:8080/"));
+    let other_port = follow_plain(&bench.probe(), &start).await;
+    let endless = HttpError::TooManyRedirects { url: SafeUrl::new(&start), most: 3 };
+    for plain in [other_port, PlainRoute { urls: vec![start; 4], failure: Some(endless.into()) }] {
+        let report = grade(&Visit { plain, ..visit(&SOUND) }).unwrap();
+        assert_eq!(
+            (codes(&report.findings), report.score),
+            (vec!["headers_plain_http_astray"], 80)
+        );
+    }
+}
+
+fn failure(at: &str, kind: ErrorKind) -> HttpError {
+    let cause = TransportFault { kind, message: "refused".into() };
+    HttpError::Transport { url: SafeUrl::new(&url(at)), cause }
 }
 
 #[test]
 fn a_closed_port_80_is_fine_and_a_silent_one_unknown() {
     for (cause, expected) in [
-        ("Connection refused (os error 111)", (Status::Pass, Condition::Ok)),
-        ("deadline has elapsed", (Status::Error, Condition::Unknown)),
+        (ErrorKind::ConnectionRefused, (Status::Pass, Condition::Ok)),
+        (ErrorKind::TimedOut, (Status::Error, Condition::Unknown)),
     ] {
         let start = "http://example.org/";
         let failure = Some(ToolError::Http(failure(start, cause)));
@@ -141,7 +159,7 @@ fn a_closed_port_80_is_fine_and_a_silent_one_unknown() {
 #[test]
 fn hsts_counts_only_over_https() {
     let reply = Reply { url: url("http://example.org/"), redirects: vec![], ..visit(&SOUND).reply };
-    let cause = failure("https://example.org/", "Connection refused");
+    let cause = failure("https://example.org/", ErrorKind::ConnectionRefused);
     let report = grade(&Visit::over_http(reply, Some(cause))).unwrap();
     assert_eq!((points(&report, HSTS), report.plain_http.rating.points), (-20, -20));
     assert_eq!(codes(&report.findings), ["headers_https_failed"]);
