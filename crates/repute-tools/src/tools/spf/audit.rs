@@ -1,7 +1,7 @@
 //! Walks the include tree as a receiver would for a server that no term matches, and carries on
 //! past every fault. It asks the network nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use repute_core::text::cut;
 
@@ -11,7 +11,10 @@ use super::survey::{MOST_FOLLOWED, Query, Survey, Wants};
 use super::{MOST_HOSTS, SpfNode, SpfResult, SpfTerm, SpfTermKind, SpfTermState};
 use crate::Findings;
 
-// These bound what is shown. Everything is judged.
+/// Thirty records can hold a million terms, and the walk never yields its thread.
+pub(super) const MOST_JUDGED: usize = 3_000;
+
+// These bound what is shown.
 const MOST_TERMS: usize = 500;
 const MOST_RECORDS: usize = 3;
 const MOST_RECORD_BYTES: usize = 2_048;
@@ -27,6 +30,10 @@ impl Audit {
     pub(super) fn of(domain: &str, texts: &[String], survey: &Survey) -> Self {
         let mut walk = Walk::default();
         let (tree, ending) = walk.node(survey, Place { domain, above: None, grants: true }, texts);
+        if walk.has_stopped() {
+            walk.truncated = true;
+            faults::too_many_terms(&mut walk.findings);
+        }
         let Walk { truncated, mut findings, failures, .. } = walk;
         faults::judge_totals(&tree, truncated, &mut findings);
         ending.iter().for_each(|ending| ending.judge(&mut findings));
@@ -52,14 +59,41 @@ impl Place<'_> {
 #[derive(Default)]
 struct Walk {
     followed: usize,
+    met: usize,
     shown: usize,
     visited: HashSet<String>,
+    /// What each record came to, without its terms, by its domain and whether it grants.
+    judged: HashMap<(String, bool), (SpfNode, Option<Ending>)>,
     truncated: bool,
     findings: Findings,
     failures: Vec<String>,
 }
 
 impl Walk {
+    fn has_stopped(&self) -> bool {
+        self.met > MOST_JUDGED
+    }
+
+    /// A record that is included again costs again, and has nothing new to show.
+    fn target(
+        &mut self,
+        survey: &Survey,
+        place: Place<'_>,
+        texts: &[String],
+    ) -> (SpfNode, Option<Ending>) {
+        if !self.visited.insert(place.domain.into()) {
+            faults::repeated(place.domain, &mut self.findings);
+        }
+        let key = (place.domain.into(), place.grants);
+        if let Some(known) = self.judged.get(&key) {
+            return known.clone();
+        }
+        let (node, ending) = self.node(survey, place, texts);
+        let summary = SpfNode { terms: Vec::new(), ..node.clone() };
+        self.judged.insert(key, (summary, ending.clone()));
+        (node, ending)
+    }
+
     /// Also says what the record does with a server that it does not list, if that is known.
     fn node(
         &mut self,
@@ -69,9 +103,6 @@ impl Walk {
     ) -> (SpfNode, Option<Ending>) {
         let records = record::select(texts);
         faults::judge_records(place, &records, texts, &mut self.findings);
-        if !self.visited.insert(place.domain.into()) {
-            faults::repeated(place.domain, &mut self.findings);
-        }
         let shown = records.iter().take(MOST_RECORDS).map(|text| cut(text, MOST_RECORD_BYTES));
         let mut node = SpfNode {
             domain: place.domain.into(),
@@ -85,6 +116,10 @@ impl Walk {
 
         let (record, mut ending, mut redirects) = (Record::parse(text), None, false);
         for term in &record.terms {
+            self.met += 1;
+            if self.has_stopped() {
+                break;
+            }
             let (shown, below) = self.term(survey, place, term);
             faults::judge_term(place, term, &shown, &mut self.findings);
             ending = ending.or_else(|| Ending::at(place.domain, &shown, below));
@@ -98,7 +133,8 @@ impl Walk {
                 self.truncated = true;
             }
         }
-        let ending = ending.or_else(|| (!redirects).then(|| Ending::open(place.domain)));
+        let is_open = !redirects && !self.has_stopped();
+        let ending = ending.or_else(|| is_open.then(|| Ending::open(place.domain)));
         (node, ending.filter(|_| record.first_error().is_none()))
     }
 
@@ -131,7 +167,7 @@ impl Walk {
                         place.grants && shown.qualifier.is_none_or(|it| it == SpfResult::Pass);
                     let below = Place { domain: &query.name, above: Some(&place), grants };
                     let target;
-                    (target, ending) = self.node(survey, below, found);
+                    (target, ending) = self.target(survey, below, found);
                     shown.lookups += target.lookups;
                     shown.void_lookups += target.void_lookups;
                     shown.target = Some(target);

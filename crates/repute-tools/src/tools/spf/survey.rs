@@ -41,6 +41,8 @@ impl Survey {
             for (query, answer) in level.into_iter().zip(found) {
                 if let (Wants::Policy, Ok(texts)) = (query.wants, &answer) {
                     wanted.extend(queries_in(&query.name, texts));
+                    // One level can bring two megabytes of records to parse.
+                    tokio::task::yield_now().await;
                 }
                 answers.insert(query, answer);
             }

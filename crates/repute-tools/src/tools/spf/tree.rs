@@ -15,7 +15,7 @@ pub(super) const MOST_TERM_BYTES: usize = 300;
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct SpfNode {
     pub domain: String,
-    /// Its SPF records. Unless there is exactly one, it has no `terms`.
+    /// Its SPF records. It has `terms` if there is exactly one, and they are not shown earlier.
     pub records: Vec<String>,
     /// The look-ups that its terms cost, with those of all records below.
     pub lookups: usize,

@@ -3,6 +3,7 @@
 use crate::Findings;
 use crate::tools::spf::{SpfResult, SpfTerm, SpfTermKind};
 
+#[derive(Clone)]
 pub(in crate::tools::spf) struct Ending {
     result: SpfResult,
     /// Whose record decides.

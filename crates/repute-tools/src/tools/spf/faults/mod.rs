@@ -10,7 +10,7 @@ use repute_core::text::Quoted;
 
 pub(super) use self::ending::Ending;
 pub(super) use self::term::judge_term;
-use super::audit::Place;
+use super::audit::{MOST_JUDGED, Place};
 use super::record::VERSION;
 use super::{MOST_LOOKUPS, MOST_VOID_LOOKUPS, SpfNode};
 use crate::Findings;
@@ -76,6 +76,14 @@ pub(super) fn repeated(domain: &str, findings: &mut Findings) {
         "spf_repeated_include",
         format!("{domain} is included more than once, and costs its look-ups each time."),
         "Include it only once.",
+    );
+}
+
+pub(super) fn too_many_terms(findings: &mut Findings) {
+    findings.warn(
+        "spf_too_many_terms",
+        format!("The policy has more than {MOST_JUDGED} terms, and the rest were not checked."),
+        "Merge ranges, and remove the terms that are not needed.",
     );
 }
 

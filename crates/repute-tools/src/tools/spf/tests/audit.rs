@@ -187,6 +187,33 @@ async fn a_tree_without_end_is_cut_short() {
 }
 
 #[tokio::test]
+async fn a_repeated_include_costs_again_and_is_judged_once() {
+    let others = format!("big.example v=spf1 a:example.org {}-all", "ip4:192.0.2.1 ".repeat(140));
+    let record = format!("v=spf1 {}+all", "include:big.example ".repeat(25));
+    let report = audit_of(&record, &others).await;
+    assert_eq!((report.lookups, report.truncated), (50, false));
+    assert!(codes(&report.findings).contains(&"spf_allows_all"));
+    assert!(report.tree.terms[1].target.as_ref().unwrap().terms.is_empty());
+
+    let both = "v=spf1 -include:wide.example include:wide.example -all";
+    let report = audit_of(both, "wide.example v=spf1 ip4:0.0.0.0/0").await;
+    assert_eq!(codes(&report.findings), ["spf_allows_all", "spf_repeated_include"]);
+}
+
+#[tokio::test]
+async fn a_flood_of_terms_is_not_worked_through() {
+    let record = format!("v=spf1 {}-all", "include:big.example ".repeat(30));
+    let flood = zone(&format!("big.example v=spf1{}", " x".repeat(30_000)));
+    let report = check(flood.with_text("example.org", &record), json!({"ip": "192.0.2.1"})).await;
+    assert_eq!((report.status, report.truncated, report.lookups), (Status::Fail, true, 1));
+    assert_eq!(report.evaluation.unwrap().lookups, 1);
+
+    // What was not read is neither clean nor at fault.
+    let report = audit_of(&format!("v=spf1 {}-all", "ip4:192.0.2.1 ".repeat(3_000)), "").await;
+    assert_eq!(codes(&report.findings), ["spf_too_many_terms", "spf_long_record"]);
+}
+
+#[tokio::test]
 async fn bad_parameters_are_named() {
     let bench = Bench::new(Zone::default()).await;
     for (mut parameters, name) in [
