@@ -9,6 +9,9 @@ use super::dns;
 use super::envelope::Envelope;
 use super::syntax::SyntaxError;
 
+/// No name or explanation has room for more, and a record can hold 15,000 that are costly to expand.
+const MOST_PIECES: usize = 512;
+
 #[derive(Debug, Clone)]
 pub(super) struct MacroString(Vec<Piece>);
 
@@ -42,7 +45,9 @@ pub(super) struct Values<'v> {
 impl MacroString {
     /// A term's target, which must end in a macro or a top-level domain.
     pub(super) fn domain(text: &str) -> Result<Self, SyntaxError> {
-        let target = Self::parse(text, "slodiphv")?;
+        let mut target = Self::parse(text, "slodiphv")?;
+        // A name that is too long loses its start.
+        target.0.drain(..target.0.len().saturating_sub(MOST_PIECES));
         let ends_well = match target.0.last() {
             Some(Piece::Literal(end)) => ends_in_top_label(end),
             last => last.is_some(),
@@ -53,7 +58,9 @@ impl MacroString {
 
     /// An explanation, which may use three more letters.
     pub(super) fn text(text: &str) -> Result<Self, SyntaxError> {
-        Self::parse(text, "slodiphvcrt")
+        let mut text = Self::parse(text, "slodiphvcrt")?;
+        text.0.truncate(MOST_PIECES);
+        Ok(text)
     }
 
     fn parse(mut rest: &str, letters: &str) -> Result<Self, SyntaxError> {

@@ -15,6 +15,18 @@ const TERMS: &str = concat!(
     r"(a\.org|192\.0\.2\.1|::1|%\{[a-z][0-9]?r?\}|[/%.é]|[0-9]{1,4}){0,4}| (?s:.){0,6}){0,8}",
 );
 
+#[test]
+fn a_flood_of_macros_is_expanded_only_where_it_can_show() {
+    let sender = Sender::new("ops", "a.org");
+    let envelope = Envelope { ip: address("192.0.2.1"), sender, helo: Helo("a.org".into()) };
+    let values = Values { envelope: &envelope, domain: "a.org", host: None, now: Timestamp::MAX };
+    let flood = format!("start.{}end.org", "%{l}.".repeat(12_000));
+    let name = MacroString::domain(&flood).unwrap().expand(&values);
+    let text = MacroString::text(&flood).unwrap().expand(&values);
+    assert!(name.ends_with("ops.end.org") && text.starts_with("start.ops"));
+    assert!(name.len().max(text.len()) < 2_000);
+}
+
 proptest! {
     #![proptest_config(seeded(512))]
 
