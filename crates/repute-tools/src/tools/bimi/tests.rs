@@ -123,7 +123,14 @@ async fn dmarc_must_be_enforced_for_the_domain_and_its_organisation() {
         faults(&report.findings).contains(&"bimi_dmarc_not_enforced")
     };
     assert!(!blocked("no record", ENFORCED.1).await);
-    for tags in ["p=none", "p=reject; sp=none", "p=reject; pct=50", "p=reject; t=y", "p=oops"] {
+    for tags in [
+        "p=none",
+        "p=reject; sp=none",
+        "p=reject; pct=50",
+        "p=reject; t=y",
+        "p=oops",
+        "p=reject; p=none",
+    ] {
         let weak = format!("v=DMARC1; {tags}");
         assert!(blocked(&weak, ENFORCED.1).await && blocked(ENFORCED.1, &weak).await, "{tags}");
     }

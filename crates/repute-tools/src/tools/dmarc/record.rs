@@ -44,6 +44,9 @@ pub(crate) struct Record(pub(crate) Tags);
 impl Record {
     /// The policy that receivers apply. `None` if they discard the record.
     pub(crate) fn policy(&self, relation: Relation) -> Option<DmarcPolicy> {
+        if self.0.repeated().is_some() {
+            return None;
+        }
         if self.invalid_policy_tag().is_some() {
             let has_reports = self.0.items("rua", ',').iter().any(|uri| Url::parse(uri).is_ok());
             return has_reports.then_some(DmarcPolicy::None);

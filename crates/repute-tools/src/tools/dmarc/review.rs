@@ -7,6 +7,10 @@ use crate::Findings;
 use crate::tools::mail::Tags;
 
 pub(super) fn review(record: &Record, relation: Relation, findings: &mut Findings) {
+    // Receivers discard such a record, so what its tags say has no effect to describe.
+    if record.0.repeated().is_some() {
+        return;
+    }
     match record.invalid_policy_tag() {
         Some(tag) => review_invalid_policy(record, tag, findings),
         None => review_strength(record, relation, findings),

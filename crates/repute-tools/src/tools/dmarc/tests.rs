@@ -50,6 +50,7 @@ async fn a_record_that_receivers_cannot_use_gives_no_policy() {
         (zone(&[(NAME, " v=DMARC1; p=reject")]), Status::Missing, "dmarc_record_ignored"),
         (zone(&[(NAME, "p=reject; v=DMARC1")]), Status::Missing, "dmarc_record_ignored"),
         (zone(&[(NAME, GOOD), (NAME, "v=DMARC1; p=none")]), Status::Fail, "dmarc_multiple_records"),
+        (zone(&[(NAME, "v=DMARC1; p=reject; p=none")]), Status::Fail, "dmarc_syntax"),
         (zone(&[(NAME, "v=DMARC1; rua=d@a.example")]), Status::Fail, "dmarc_invalid_policy"),
     ] {
         let report = check::<Dmarc>(zone).await.unwrap();

@@ -57,6 +57,11 @@ impl Tags {
         self.get(name).is_some_and(|found| found.eq_ignore_ascii_case(value))
     }
 
+    /// The first name that repeats where none may, which makes the whole record invalid.
+    pub(crate) fn repeated(&self) -> Option<&str> {
+        self.names().duplicates().next().filter(|_| self.dialect != Dialect::Tls)
+    }
+
     /// Reports the first malformed part and the first repeated name. `subject` starts a sentence.
     pub(crate) fn review(&self, subject: &str, code: &'static str, findings: &mut Findings) {
         if let Some(part) = self.malformed.first() {
@@ -67,9 +72,7 @@ impl Tags {
                 Dialect::Dkim | Dialect::Tls => findings.fail(code, message, fix),
             }
         }
-        if let Some(name) =
-            self.names().duplicates().next().filter(|_| self.dialect != Dialect::Tls)
-        {
+        if let Some(name) = self.repeated() {
             findings.fail(
                 code,
                 format!("{subject} repeats the tag {}, which makes it invalid.", Quoted::new(name)),
