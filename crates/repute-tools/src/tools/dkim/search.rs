@@ -38,7 +38,7 @@ impl Search<'_> {
         );
         let failure =
             entries.iter().chain([&wildcard]).find_map(|entry| entry.as_ref().err()).cloned();
-        let wildcard = audit.known("for a wildcard", wildcard).unwrap_or_default();
+        let wildcard = audit.aside("for a wildcard", wildcard).unwrap_or_default();
         let (mut keys, mut absent) = (Vec::new(), Vec::new());
         if !wildcard.records.is_empty() {
             keys.push(DkimKey::read(
@@ -49,7 +49,10 @@ impl Search<'_> {
             ));
         }
         for (selector, entry) in self.selectors.iter().zip(entries) {
-            match audit.known(format_args!("selector {selector}"), entry) {
+            let what = format!("selector {selector}");
+            let entry =
+                if self.is_guess { audit.aside(what, entry) } else { audit.known(what, entry) };
+            match entry {
                 None => {}
                 Some(entry)
                     if self.is_guess

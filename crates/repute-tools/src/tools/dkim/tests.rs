@@ -129,9 +129,13 @@ async fn a_failed_look_up_is_neither_clean_nor_missing() {
         let outcome = check::<Dkim>(zone.failing("google._domainkey.a.example", None)).await;
         outcome.map(|report| report.status).ok()
     };
-    assert_eq!(beside(ED25519).await, Some(Status::Error));
+    assert_eq!(beside(ED25519).await, Some(Status::Warn));
     assert_eq!(beside("p=").await, None);
     assert_eq!(beside("unrelated").await, None);
+
+    let zone = zone(&[("one._domainkey.a.example", ED25519)]);
+    let report = named(zone.failing("two._domainkey.a.example", None), json!("one,two")).await;
+    assert_eq!(report.unwrap().status, Status::Error);
 }
 
 #[tokio::test]

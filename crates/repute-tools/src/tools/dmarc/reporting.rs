@@ -57,7 +57,7 @@ pub(super) async fn addresses(
     for ((address, host), (authorization, exchangers)) in mailboxes.into_iter().zip(answers) {
         let what = format!("whether {host} takes the reports");
         let authorization =
-            audit.known(&what, authorization).unwrap_or(DmarcAuthorization::Unknown);
+            audit.aside(&what, authorization).unwrap_or(DmarcAuthorization::Unknown);
         if authorization == DmarcAuthorization::Missing {
             audit.findings.warn(
                 "dmarc_report_unauthorized",
@@ -71,7 +71,7 @@ pub(super) async fn addresses(
                 ),
             );
         }
-        if audit.known(&what, exchangers) == Some(Exchangers::Null) {
+        if audit.aside(&what, exchangers) == Some(Exchangers::Null) {
             audit.findings.warn(
                 "dmarc_report_undeliverable",
                 format!("Reports are addressed to {host}, which accepts no mail (null MX)."),

@@ -145,7 +145,8 @@ async fn a_failed_look_up_counts_only_where_the_verdict_needs_it() {
     let external = zone(&[(NAME, "v=DMARC1; p=reject; rua=mailto:d@b.example")]);
     let report =
         check::<Dmarc>(external.failing("a.example._report._dmarc.b.example", None)).await.unwrap();
-    assert_eq!((report.status, codes(&report.findings)), (Status::Error, vec!["could_not_check"]));
+    assert_eq!((report.status, codes(&report.findings)), (Status::Warn, vec!["could_not_check"]));
+    assert_eq!((report.score, report.policy), (85, Some(Reject)));
     assert_eq!(report.addresses[0].authorization, DmarcAuthorization::Unknown);
 }
 

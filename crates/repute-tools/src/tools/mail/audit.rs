@@ -5,6 +5,9 @@ use std::fmt::Display;
 use super::excerpt;
 use crate::{Domain, Findings, Status, Text, ToolError};
 
+const UNCHECKED: &str = "could_not_check";
+const RETRY: &str = "Try again. If it happens again, check that the servers for that name answer.";
+
 #[derive(Debug, Default)]
 pub(crate) struct Audit {
     pub(crate) findings: Findings,
@@ -29,15 +32,24 @@ impl Audit {
         what: impl Display,
         outcome: Result<T, ToolError>,
     ) -> Option<T> {
-        let note = |error: &ToolError| {
-            self.is_incomplete = true;
-            self.findings.advise(
-                "could_not_check",
-                format!("Could not check {what}: {}.", excerpt(&error.to_string())),
-                "Try again. If it happens again, check that the servers for that name answer.",
-            );
-        };
+        let note = |error: &ToolError| self.incomplete(UNCHECKED, unchecked(what, error), RETRY);
         outcome.inspect_err(note).ok()
+    }
+
+    /// The same for a look-up that the verdict does not rest on. Its failure is only a warning.
+    pub(crate) fn aside<T>(
+        &mut self,
+        what: impl Display,
+        outcome: Result<T, ToolError>,
+    ) -> Option<T> {
+        let note = |error: &ToolError| self.findings.warn(UNCHECKED, unchecked(what, error), RETRY);
+        outcome.inspect_err(note).ok()
+    }
+
+    /// Notes something unknown that may hide a fault.
+    pub(crate) fn incomplete(&mut self, code: &'static str, message: String, fix: &str) {
+        self.is_incomplete = true;
+        self.findings.advise(code, message, fix);
     }
 
     /// The status, the score and the findings. A failure stands whatever else is unknown.
@@ -49,6 +61,10 @@ impl Audit {
         };
         (status, score, self.findings)
     }
+}
+
+fn unchecked(what: impl Display, error: &ToolError) -> String {
+    format!("Could not check {what}: {}.", excerpt(&error.to_string()))
 }
 
 pub(crate) fn describe_verdict(
