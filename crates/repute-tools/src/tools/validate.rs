@@ -1,6 +1,7 @@
 //! Several mail checks at once, with one score.
 
 use futures_util::future::OptionFuture;
+use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -144,19 +145,16 @@ impl Tool for Validate {
 
     async fn run(&self, probe: &Probe) -> Result<ValidateReport, ToolError> {
         let checks = ValidateChecks::run(self, probe).await;
-        let made = || checks.sections().filter(|section| section.status != Status::Error);
-        let weight: u32 = made().map(|section| section.check.weight()).sum();
-        if let (0, Some(cause)) = (weight, checks.sections().find_map(|section| section.cause)) {
-            return Err(cause.clone());
-        }
+        let counted = || checks.sections().filter(Section::counts);
+        let weight: u32 = counted().map(|section| section.check.weight()).sum();
         let points: u32 =
-            made().map(|section| section.check.weight() * u32::from(section.score)).sum();
+            counted().map(|section| section.check.weight() * u32::from(section.score)).sum();
+        // Rounding down keeps 100 for a domain without any fault.
+        let score = points.checked_div(weight).ok_or_else(|| checks.why_none_counts())? as u8;
         let statuses = Vec::from_iter(checks.sections().map(|section| section.bearing()));
         let worst = [Status::Fail, Status::Error, Status::Warn]
             .into_iter()
             .find(|status| statuses.contains(status));
-        // Rounding down keeps 100 for a domain without any fault.
-        let score = (points / weight.max(1)) as u8;
         Ok(ValidateReport {
             domain: self.domain.clone(),
             status: worst.unwrap_or(Status::Pass),
@@ -177,6 +175,18 @@ impl Validate {
             OptionFuture::from(self.checks.contains(&check).then(|| Box::pin(tool.run(probe))))
                 .await?;
         Some(outcome.map_or_else(|cause| Attempt::Failed(CheckNotMade::new(cause)), Attempt::Made))
+    }
+}
+
+impl ValidateChecks {
+    fn why_none_counts(&self) -> ToolError {
+        if let Some(cause) = self.sections().find_map(|section| section.cause) {
+            return cause.clone();
+        }
+        let names = self.sections().map(|section| section.check.word()).join(", ");
+        ToolError::Upstream(format!(
+            "no check could be completed; run each alone to see why: {names}"
+        ))
     }
 }
 
@@ -203,6 +213,11 @@ impl CheckNotMade {
 }
 
 impl Section<'_> {
+    /// Whether the score says something about the domain, and so is part of the mean.
+    pub fn counts(&self) -> bool {
+        self.status != Status::Error
+    }
+
     /// What this check's status means for the domain as a whole.
     fn bearing(&self) -> Status {
         match (self.status, self.check) {
@@ -227,11 +242,8 @@ impl Report for ValidateReport {
         ));
         text.gap();
         text.table(self.checks.sections().map(|section| {
-            let score = if section.status == Status::Error {
-                "not counted".into()
-            } else {
-                section.score.to_string()
-            };
+            let score =
+                if section.counts() { section.score.to_string() } else { "not counted".into() };
             [section.check.word().to_uppercase(), section.status.word().into(), score]
         }));
         for section in
@@ -289,6 +301,13 @@ mod tests {
             [&json!("error"), &json!(100), &json!("error")]
         );
         assert!(matches!(validate(zone(), json!(["tls-rpt"])).await, Err(ToolError::Dns { .. })));
+    }
+
+    #[tokio::test]
+    async fn there_is_no_score_when_no_check_counts() {
+        let zone = Zone::default().with_text("example.org", "v=spf1 include:x.example -all");
+        let outcome = validate(zone.failing("x.example", None), json!(["spf"])).await;
+        assert!(matches!(outcome, Err(ToolError::Upstream(_))), "{outcome:?}");
     }
 
     #[tokio::test]
