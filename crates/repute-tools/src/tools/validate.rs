@@ -43,6 +43,10 @@ pub struct Validate {
     /// Any of spf, dkim, dmarc, dnssec, mta-sts, tls-rpt and bimi; all by default.
     #[schema(value_type = Vec<String>, required = false, example = json!(["spf", "dkim", "dmarc"]))]
     checks: Vec<MailCheck>,
+    /// The DKIM selectors to read, instead of a list of common ones.
+    #[schema(value_type = Vec<String>, required = false, max_items = 20)]
+    #[schema(example = json!(["selector1"]))]
+    selectors: Vec<dkim::Selector>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,7 +55,7 @@ pub struct ValidateReport {
     pub domain: Domain,
     /// The worst of the checks. A missing DNSSEC, MTA-STS, TLS-RPT or BIMI is only a warning.
     pub status: Status,
-    /// The weighted mean of the requested checks, without those that could not be made.
+    /// The weighted mean of the requested checks, without those that have no verdict.
     #[schema(maximum = 100)]
     pub score: u8,
     pub checks: ValidateChecks,
@@ -86,7 +90,7 @@ pub struct Section<'r> {
 }
 
 macro_rules! checks {
-    ($($check:ident: $module:ident, $report:ident;)+) => {
+    ($($check:ident: $module:ident, $report:ident $(, $option:ident)?;)+) => {
         $(use super::$module::$report;)+
 
         /// The requested checks by name.
@@ -101,7 +105,12 @@ macro_rules! checks {
         impl ValidateChecks {
             async fn run(request: &Validate, probe: &Probe) -> Self {
                 let ($($module,)+) = tokio::join!($(
-                    request.attempt(MailCheck::$check, $module::$check::of(request.domain.clone()), probe),
+                    request.attempt(
+                        MailCheck::$check,
+                        $module::$check::of(request.domain.clone())
+                            $(.$option(request.$option.clone()))?,
+                        probe,
+                    ),
                 )+);
                 Self { $($module),+ }
             }
@@ -124,7 +133,7 @@ macro_rules! checks {
 
 checks! {
     Spf: spf, SpfReport;
-    Dkim: dkim, DkimReport;
+    Dkim: dkim, DkimReport, selectors;
     Dmarc: dmarc, DmarcReport;
     Dnssec: dnssec, DnssecReport;
     MtaSts: mta_sts, MtaStsReport;
@@ -140,7 +149,8 @@ impl Tool for Validate {
 
     fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
         let (domain, checks) = (params.required("domain")?, params.list("checks", 20)?);
-        Ok(Self { domain, checks: if checks.is_empty() { MailCheck::ALL.into() } else { checks } })
+        let checks = if checks.is_empty() { MailCheck::ALL.into() } else { checks };
+        Ok(Self { domain, checks, selectors: params.list("selectors", dkim::MOST_SELECTORS)? })
     }
 
     async fn run(&self, probe: &Probe) -> Result<ValidateReport, ToolError> {
@@ -183,6 +193,10 @@ impl ValidateChecks {
         if let Some(cause) = self.sections().find_map(|section| section.cause) {
             return cause.clone();
         }
+        if self.sections().all(|section| section.status != Status::Error) {
+            let cause = "no common selector has a key, so name the one in use";
+            return BadParameter::invalid("selectors", cause).into();
+        }
         let names = self.sections().map(|section| section.check.word()).join(", ");
         ToolError::Upstream(format!(
             "no check could be completed; run each alone to see why: {names}"
@@ -215,7 +229,7 @@ impl CheckNotMade {
 impl Section<'_> {
     /// Whether the score says something about the domain, and so is part of the mean.
     pub fn counts(&self) -> bool {
-        self.status != Status::Error
+        self.status != Status::Error && !dkim::is_inconclusive(self.status, self.findings)
     }
 
     /// What this check's status means for the domain as a whole.
@@ -308,6 +322,24 @@ mod tests {
         let zone = Zone::default().with_text("example.org", "v=spf1 include:x.example -all");
         let outcome = validate(zone.failing("x.example", None), json!(["spf"])).await;
         assert!(matches!(outcome, Err(ToolError::Upstream(_))), "{outcome:?}");
+    }
+
+    #[tokio::test]
+    async fn dkim_counts_only_where_it_is_known() {
+        let key = "v=DKIM1; k=ed25519; p=G9SkDajDBuKpq/+bvVMF2ao18ZhN62Cp790AVplJlqA=";
+        let signing = || guarded().with_text("own._domainkey.example.org", key);
+        for (zone, selectors, expected) in [
+            (signing(), json!([]), (Status::Warn, 100)),
+            (signing(), json!(["own"]), (Status::Pass, 100)),
+            (signing(), json!(["typo"]), (Status::Warn, 69)),
+            (guarded(), json!([]), (Status::Warn, 69)),
+        ] {
+            let request = json!({"domain": "example.org", "checks": "spf,dkim,dmarc", "selectors": selectors});
+            let report = Bench::new(zone).await.run::<Validate>(request).await.unwrap();
+            assert_eq!((report.status, report.score), expected, "{selectors}");
+        }
+        let alone = validate(signing(), json!(["dkim"])).await;
+        assert!(matches!(alone, Err(ToolError::BadParameter(_))), "{alone:?}");
     }
 
     #[tokio::test]

@@ -20,7 +20,8 @@ use crate::{
     ToolError, Toolbox,
 };
 
-const MOST_SELECTORS: usize = 20;
+pub(super) const MOST_SELECTORS: usize = 20;
+const NOT_FOUND: &str = "dkim_not_found";
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Dkim {
@@ -51,6 +52,15 @@ impl Dkim {
     pub(crate) fn of(domain: Domain) -> Self {
         Self { domain, selectors: Vec::new() }
     }
+
+    pub(super) fn selectors(self, selectors: Vec<Selector>) -> Self {
+        Self { selectors, ..self }
+    }
+}
+
+/// Whether the guesses found no key, and there may be one all the same.
+pub(super) fn is_inconclusive(status: Status, findings: &Findings) -> bool {
+    status != Status::Missing && findings.iter().any(|finding| finding.code == NOT_FOUND)
 }
 
 impl Tool for Dkim {
@@ -61,7 +71,7 @@ impl Tool for Dkim {
 
     fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
         let guessing = Self::of(params.required("domain")?);
-        Ok(Self { selectors: params.list("selectors", MOST_SELECTORS)?, ..guessing })
+        Ok(guessing.selectors(params.list("selectors", MOST_SELECTORS)?))
     }
 
     async fn run(&self, probe: &Probe) -> Result<DkimReport, ToolError> {

@@ -5,7 +5,7 @@ use hickory_proto::rr::RecordType;
 use itertools::Itertools;
 
 use super::key::is_key_record;
-use super::{DkimKey, DkimKeyState, Selector};
+use super::{DkimKey, DkimKeyState, NOT_FOUND, Selector};
 use crate::tools::mail::{Audit, is_parked};
 use crate::{Domain, Probe, ToolError};
 
@@ -103,26 +103,7 @@ impl Search<'_> {
                 format!("{domain} sends no mail (null MX and v=spf1 -all), so it needs no key.");
             audit.findings.info("dkim_not_needed", message);
         } else if self.is_guess {
-            audit.missing(
-                "dkim_not_found",
-                format!(
-                    "None of {} common selectors has a key in use. Selectors cannot be listed, so \
-                     {domain} may still sign its mail.",
-                    self.selectors.len()
-                ),
-                "Check again with the selector from s= in the DKIM-Signature header of a message \
-                 you sent. If there is no such header, switch DKIM on at your mail provider.",
-            );
-            // A name without records exists only if there are names under it, or a wildcard.
-            if !wildcard.exists
-                && !any_revoked
-                && self.entry("_domainkey".into()).await.is_ok_and(|it| it.exists)
-            {
-                let message = format!(
-                    "_domainkey.{domain} exists, which suggests keys under other selectors."
-                );
-                audit.findings.info("dkim_other_selectors_likely", message);
-            }
+            self.explain_missed_guesses(any_revoked || wildcard.exists, audit).await;
         } else {
             let message =
                 format!("There is no key in use for {}.", self.selectors.iter().join(", "));
@@ -136,6 +117,38 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Only an empty `_domainkey` shows that there is no key under any other selector either.
+    async fn explain_missed_guesses(&self, any_name_answered: bool, audit: &mut Audit) {
+        let (domain, count) = (self.domain, self.selectors.len());
+        // A name without records exists only if there are names under it, or a wildcard.
+        let has_names = if any_name_answered {
+            None
+        } else {
+            let parent = self.entry("_domainkey".into()).await;
+            audit.aside("for other selectors", parent).map(|parent| parent.exists)
+        };
+        let missed = format!("None of {count} common selectors has a key in use");
+        let fix = "Check again with the selector from s= in the DKIM-Signature header of a message \
+                   you sent. If there is no such header, switch DKIM on at your mail provider.";
+        if has_names == Some(false) {
+            audit.mark_missing();
+            let message = format!("{missed}, and there is nothing under _domainkey.{domain}.");
+            return audit.findings.warn(NOT_FOUND, message, fix);
+        }
+        let message =
+            format!("{missed}. Selectors cannot be listed, so {domain} may still sign its mail.");
+        audit.findings.warn(NOT_FOUND, message, fix);
+        if has_names == Some(true) {
+            let message =
+                format!("_domainkey.{domain} exists, which suggests keys under other selectors.");
+            audit.findings.info("dkim_other_selectors_likely", message);
+        }
+        audit.findings.info(
+            "dkim_not_counted",
+            "Until a selector is named, DKIM is left out of the combined score.",
+        );
     }
 
     async fn wildcard(&self) -> Result<Entry, ToolError> {

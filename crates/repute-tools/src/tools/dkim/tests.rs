@@ -109,9 +109,26 @@ async fn a_wildcard_is_neither_a_key_nor_a_hint_of_one() {
         async |name, text| codes(&check::<Dkim>(zone(&[(name, text)])).await.unwrap().findings);
     assert_eq!(
         found("own._domainkey.a.example", ED25519).await,
-        ["dkim_not_found", "dkim_other_selectors_likely"]
+        ["dkim_not_found", "dkim_other_selectors_likely", "dkim_not_counted"]
     );
-    assert_eq!(found("*.a.example", "v=DMARC1; p=reject").await, ["dkim_not_found"]);
+    assert_eq!(
+        found("*.a.example", "v=DMARC1; p=reject").await,
+        ["dkim_not_found", "dkim_not_counted"]
+    );
+}
+
+#[tokio::test]
+async fn missed_guesses_are_missing_only_if_there_is_provably_no_key() {
+    for (zone, status) in [
+        (Zone::default(), Status::Missing),
+        (zone(&[("own._domainkey.a.example", ED25519)]), Status::Warn),
+        (zone(&[("mail._domainkey.a.example", "v=DKIM1; p=")]), Status::Warn),
+        (Zone::default().failing("_domainkey.a.example", None), Status::Warn),
+    ] {
+        let report = check::<Dkim>(zone).await.unwrap();
+        assert_eq!((report.status, report.findings.status()), (status, Status::Warn));
+        assert_eq!(is_inconclusive(report.status, &report.findings), status == Status::Warn);
+    }
 }
 
 #[tokio::test]

@@ -22,8 +22,13 @@ impl Audit {
         message: impl Into<String>,
         fix: impl Into<String>,
     ) {
-        self.is_missing = true;
+        self.mark_missing();
         self.findings.fail(code, message, fix);
+    }
+
+    /// For a check that words the finding itself.
+    pub(crate) fn mark_missing(&mut self) {
+        self.is_missing = true;
     }
 
     /// What a subordinate look-up found. If it failed, the audit goes on and can no longer pass.
