@@ -21,7 +21,7 @@ pub(super) struct Walk {
     pub(super) aliases: Vec<Chain>,
     /// Those that are valid.
     pub(super) records: Vec<DnssecRecord>,
-    /// Whether the last name exists.
+    /// Whether the last name exists. The resolver's word counts only where nothing can be proven.
     pub(super) exists: bool,
     pub(super) broken: Option<DnssecBreak>,
 }
@@ -71,10 +71,7 @@ impl Walk {
         let answers = Vec::from_iter(questions.iter().map(|(name, kind)| ask(probe, name, *kind)));
         for ((name, kind), answer) in questions.iter().zip(try_join_all(answers).await?) {
             match validate(verifier, signer, &answer.message, name, *kind) {
-                Ok(record) => {
-                    self.exists &= record.wildcard || record.proof != Some(DnssecProof::NoSuchName);
-                    self.records.push(record);
-                }
+                Ok(record) => self.records.push(record),
                 Err(broken) => {
                     self.broken = Some(broken);
                     return Ok(None);
@@ -85,7 +82,18 @@ impl Walk {
                 return Ok(Some(alias.0.clone()));
             }
         }
+        let at_name = self.records.iter().rev().take(kinds.len());
+        self.exists = at_name.filter_map(shows_existence).max().unwrap_or(self.exists);
         Ok(None)
+    }
+}
+
+/// `None` in an opt-out span, which may or may not hold an unsigned name.
+fn shows_existence(record: &DnssecRecord) -> Option<bool> {
+    match (record.signature, record.proof) {
+        (None, Some(DnssecProof::OptOut)) => None,
+        (None, Some(DnssecProof::NoSuchName)) => Some(false),
+        _ => Some(true),
     }
 }
 

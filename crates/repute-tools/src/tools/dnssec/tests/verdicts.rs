@@ -171,6 +171,25 @@ async fn valid_keys_do_not_excuse_the_data() {
 }
 
 #[tokio::test]
+async fn what_is_validated_decides_whether_a_name_exists() {
+    for style in [Style::Nsec, NSEC3] {
+        let world = World::around(example(style));
+        for (domain, code, expected) in [
+            ("host.deep.example.org", ResponseCode::NXDomain, "secure pass"),
+            ("deep.example.org", ResponseCode::NXDomain, "secure pass"),
+            ("no.example.org", ResponseCode::NoError, "nonexistent missing"),
+        ] {
+            let lie = move |query: &Query, response: &mut Message| {
+                if (query.query_type, &query.name) == (RecordType::SOA, &name(domain)) {
+                    response.metadata.response_code = code;
+                }
+            };
+            assert_eq!(meddled(&world, domain, lie).await, expected, "{style:?} {domain}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn case_order_ttl_and_repeats_are_not_tampering() {
     let shuffle = |_: &Query, response: &mut Message| {
         for record in &mut response.answers {
