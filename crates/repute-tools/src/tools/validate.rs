@@ -5,6 +5,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::mail::describe_verdict;
 use super::{bimi, dkim, dmarc, dnssec, mta_sts, spf, tls_rpt};
 use crate::{
     BadParameter, Condition, Domain, Findings, Params, Probe, Report, Status, Text, Tool,
@@ -248,13 +249,7 @@ impl Report for ValidateReport {
     }
 
     fn describe(&self, text: &mut Text) {
-        text.line(format_args!(
-            "Mail security of {}: {}, {} of 100",
-            self.domain,
-            self.status.word(),
-            self.score
-        ));
-        text.gap();
+        describe_verdict(text, "Mail security", &self.domain, self.status, self.score);
         text.table(self.checks.sections().map(|section| {
             let score =
                 if section.counts() { section.score.to_string() } else { "not counted".into() };
@@ -276,7 +271,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::{Bench, described};
 
     fn guarded() -> Zone {
         Zone::default()
@@ -340,6 +335,22 @@ mod tests {
         }
         let alone = validate(signing(), json!(["dkim"])).await;
         assert!(matches!(alone, Err(ToolError::BadParameter(_))), "{alone:?}");
+    }
+
+    #[tokio::test]
+    async fn the_headline_keeps_the_score_of_what_could_be_checked() {
+        let bench = Bench::new(guarded().failing("_smtp._tls.example.org", None)).await;
+        for (checks, verdict) in [
+            ("spf", "pass (100/100)"),
+            ("spf,tls-rpt", "could not be checked in full (100/100 for the rest)"),
+        ] {
+            let request = json!({"domain": "example.org", "checks": checks});
+            let text = described(&bench.run::<Validate>(request).await.unwrap());
+            assert!(
+                text.starts_with(&format!("Mail security of example.org: {verdict}\n")),
+                "{text}"
+            );
+        }
     }
 
     #[tokio::test]

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::chain::Zone;
 use super::{DnssecBreak, DnssecDs, DnssecKey, DnssecProof, DnssecSignature, written};
+use crate::tools::mail::describe_verdict;
 use crate::{Condition, Domain, Findings, Report, Status, Text};
 
 repute_core::words! {
@@ -96,11 +97,8 @@ impl Report for DnssecReport {
     }
 
     fn describe(&self, text: &mut Text) {
-        let Self { domain, verdict, score, .. } = self;
-        text.line(format_args!(
-            "DNSSEC of {domain}: {verdict} ({}, score {score})",
-            self.status.word()
-        ));
+        describe_verdict(text, "DNSSEC", &self.domain, self.status, self.score);
+        text.facts([("Verdict", Some(self.verdict.to_string()))]);
         for zone in &self.chain {
             text.gap();
             let trust = zone

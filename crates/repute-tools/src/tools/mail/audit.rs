@@ -72,6 +72,7 @@ fn unchecked(what: impl Display, error: &ToolError) -> String {
     format!("Could not check {what}: {}.", excerpt(&error.to_string()))
 }
 
+/// The headline of every mail check, and of their combination.
 pub(crate) fn describe_verdict(
     text: &mut Text,
     check: &str,
@@ -79,12 +80,12 @@ pub(crate) fn describe_verdict(
     status: Status,
     score: u8,
 ) {
-    match status {
-        Status::Error => {
-            text.line(format_args!("{check} of {domain}: could not be checked in full"))
-        }
-        _ => text.line(format_args!("{check} of {domain}: {} ({score}/100)", status.word())),
-    }
+    let verdict = match (status, score) {
+        (Status::Error, 0) => "could not be checked in full".into(),
+        (Status::Error, _) => format!("could not be checked in full ({score}/100 for the rest)"),
+        _ => format!("{} ({score}/100)", status.word()),
+    };
+    text.line(format_args!("{check} of {domain}: {verdict}"));
     text.gap();
 }
 

@@ -1,4 +1,4 @@
-//! What the checks of DKIM, DMARC, MTA-STS, TLS-RPT and BIMI have in common.
+//! What the mail checks have in common.
 
 mod audit;
 mod document;

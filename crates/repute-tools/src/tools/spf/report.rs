@@ -5,6 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{MOST_LOOKUPS, MOST_VOID_LOOKUPS, SpfNode};
+use crate::tools::mail::describe_verdict;
 use crate::{Condition, Domain, Findings, Report, Status, Text};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -103,14 +104,7 @@ impl Report for SpfReport {
     }
 
     fn describe(&self, text: &mut Text) {
-        let Self { domain, status, score, .. } = self;
-        match status {
-            Status::Missing | Status::Error => {
-                text.line(format!("SPF of {domain}: {}", status.word()))
-            }
-            _ => text.line(format!("SPF of {domain}: {}, score {score}", status.word())),
-        }
-        text.gap();
+        describe_verdict(text, "SPF", &self.domain, self.status, self.score);
         let count =
             |count, most| (!self.tree.terms.is_empty()).then(|| format!("{count} of {most}"));
         let records = self.records.iter().map(|record| ("Record", Some(record.clone())));
