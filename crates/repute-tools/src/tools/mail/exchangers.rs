@@ -1,8 +1,10 @@
 //! Where a domain's mail goes, and whether it has any.
 
-use hickory_proto::rr::{RData, RecordType};
+use hickory_proto::rr::{Name, RData, RecordType};
 use itertools::Itertools;
+use repute_net::dns::Answer;
 
+use crate::tools::spf;
 use crate::{Domain, Probe, ToolError};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,18 +18,24 @@ pub(crate) enum Exchangers {
 impl Exchangers {
     pub(crate) async fn of(probe: &Probe, domain: &Domain) -> Result<Self, ToolError> {
         let answer = probe.look_up(domain, RecordType::MX).await?;
-        let records = Vec::from_iter(answer.records().filter_map(|record| match &record.data {
-            RData::MX(mx) => Some((mx.preference, mx.exchange.to_lowercase().to_ascii())),
-            _ => None,
-        }));
-        if records.is_empty() {
+        let names = mx_names(&answer);
+        if names.is_empty() {
             return Ok(Self::Hosts(vec![domain.to_string()]));
         }
-        let hosts = records.iter().sorted().map(|(_, host)| host.trim_end_matches('.'));
-        let hosts =
-            Vec::from_iter(hosts.filter(|host| !host.is_empty()).unique().map(String::from));
+        let hosts = names.iter().filter(|name| !name.is_root()).unique();
+        let hosts = Vec::from_iter(hosts.map(|name| name.to_ascii().trim_end_matches('.').into()));
         Ok(if hosts.is_empty() { Self::Null } else { Self::Hosts(hosts) })
     }
+}
+
+/// The hosts in an answer about MX records, in lower case and by preference. A null MX is the root.
+pub(crate) fn mx_names(answer: &Answer) -> Vec<Name> {
+    let records = answer.records().filter_map(|record| match &record.data {
+        RData::MX(mx) => Some((mx.preference, mx.exchange.to_lowercase())),
+        _ => None,
+    });
+    let records = records.sorted_by_cached_key(|(preference, name)| (*preference, name.to_ascii()));
+    records.map(|(_, name)| name).collect()
 }
 
 /// Whether the domain declares that it neither accepts mail (a null MX) nor sends any
@@ -41,9 +49,8 @@ pub(crate) async fn is_parked(probe: &Probe, domain: &Domain) -> Result<bool, To
 }
 
 fn permits_no_sender(texts: &[String]) -> bool {
-    let lowered = texts.iter().map(|text| text.to_ascii_lowercase());
-    let spf = lowered.filter(|text| text.split(' ').next() == Some("v=spf1")).exactly_one();
-    spf.is_ok_and(|record| record.split_whitespace().nth(1) == Some("-all"))
+    let [record] = spf::select(texts)[..] else { return false };
+    record.split_whitespace().nth(1).is_some_and(|first| first.eq_ignore_ascii_case("-all"))
 }
 
 #[cfg(test)]

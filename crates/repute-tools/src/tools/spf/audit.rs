@@ -9,7 +9,7 @@ use super::faults::{self, Ending};
 use super::record::{self, Record, Term};
 use super::survey::{MOST_FOLLOWED, Query, Survey, Wants};
 use super::{MOST_HOSTS, SpfNode, SpfResult, SpfTerm, SpfTermKind, SpfTermState};
-use crate::Findings;
+use crate::tools::mail::Audit;
 
 /// Thirty records can hold a million terms, and the walk never yields its thread.
 pub(super) const MOST_JUDGED: usize = 3_000;
@@ -19,26 +19,21 @@ const MOST_TERMS: usize = 500;
 const MOST_RECORDS: usize = 3;
 const MOST_RECORD_BYTES: usize = 2_048;
 
-pub(super) struct Audit {
-    pub(super) tree: SpfNode,
-    pub(super) truncated: bool,
-    pub(super) findings: Findings,
-    pub(super) failures: Vec<String>,
-}
-
-impl Audit {
-    pub(super) fn of(domain: &str, texts: &[String], survey: &Survey) -> Self {
-        let mut walk = Walk::default();
-        let (tree, ending) = walk.node(survey, Place { domain, above: None, grants: true }, texts);
-        if walk.has_stopped() {
-            walk.truncated = true;
-            faults::too_many_terms(&mut walk.findings);
-        }
-        let Walk { truncated, mut findings, failures, .. } = walk;
-        faults::judge_totals(&tree, truncated, &mut findings);
-        ending.iter().for_each(|ending| ending.judge(&mut findings));
-        Self { tree, truncated, findings, failures }
+/// A domain's tree, whether that is truncated, and what is wrong with it.
+pub(super) fn review(domain: &str, texts: &[String], survey: &Survey) -> (SpfNode, bool, Audit) {
+    let mut walk = Walk::default();
+    let (tree, ending) = walk.node(survey, Place { domain, above: None, grants: true }, texts);
+    let has_stopped = walk.has_stopped();
+    let (truncated, mut audit) = (walk.truncated || has_stopped, walk.audit);
+    if tree.records.is_empty() {
+        audit.mark_missing();
     }
+    if has_stopped {
+        faults::too_many_terms(&mut audit.findings);
+    }
+    faults::judge_totals(&tree, truncated, &mut audit.findings);
+    ending.iter().for_each(|ending| ending.judge(&mut audit.findings));
+    (tree, truncated, audit)
 }
 
 /// Where in the tree a record is.
@@ -65,8 +60,7 @@ struct Walk {
     /// What each record came to, without its terms, by its domain and whether it grants.
     judged: HashMap<(String, bool), (SpfNode, Option<Ending>)>,
     truncated: bool,
-    findings: Findings,
-    failures: Vec<String>,
+    audit: Audit,
 }
 
 impl Walk {
@@ -82,7 +76,7 @@ impl Walk {
         texts: &[String],
     ) -> (SpfNode, Option<Ending>) {
         if !self.visited.insert(place.domain.into()) {
-            faults::repeated(place.domain, &mut self.findings);
+            faults::repeated(place.domain, &mut self.audit.findings);
         }
         let key = (place.domain.into(), place.grants);
         if let Some(known) = self.judged.get(&key) {
@@ -102,7 +96,7 @@ impl Walk {
         texts: &[String],
     ) -> (SpfNode, Option<Ending>) {
         let records = record::select(texts);
-        faults::judge_records(place, &records, texts, &mut self.findings);
+        faults::judge_records(place, &records, texts, &mut self.audit.findings);
         let shown = records.iter().take(MOST_RECORDS).map(|text| cut(text, MOST_RECORD_BYTES));
         let mut node = SpfNode {
             domain: place.domain.into(),
@@ -121,7 +115,7 @@ impl Walk {
                 break;
             }
             let (shown, below) = self.term(survey, place, term);
-            faults::judge_term(place, term, &shown, &mut self.findings);
+            faults::judge_term(place, term, &shown, &mut self.audit.findings);
             ending = ending.or_else(|| Ending::at(place.domain, &shown, below));
             redirects |= shown.kind == SpfTermKind::Redirect;
             node.lookups += shown.lookups;
@@ -157,7 +151,7 @@ impl Walk {
                 SpfTermState::Skipped
             }
             Some(Err(error)) => {
-                self.failures.push(error.to_string());
+                faults::lookup_failed(error, &mut self.audit);
                 SpfTermState::Error
             }
             Some(Ok(found)) => {

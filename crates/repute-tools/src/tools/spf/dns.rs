@@ -8,6 +8,7 @@ use hickory_proto::rr::{Name, RData, RecordType};
 use itertools::Itertools;
 use repute_net::dns::{Answer, Question};
 
+use crate::tools::mail::mx_names;
 use crate::{Probe, ToolError};
 
 const MOST_NAME_BYTES: usize = 253;
@@ -57,11 +58,7 @@ pub(super) async fn addresses(
 /// By preference. A null MX is the empty name, which is never looked up.
 pub(super) async fn mail_hosts(probe: &Probe, at: &str) -> Result<Vec<String>, ToolError> {
     let answer = ask(probe, at, RecordType::MX).await?;
-    let hosts = data(&answer).filter_map(|data| match data {
-        RData::MX(mx) => Some((mx.preference, text_of(&mx.exchange))),
-        _ => None,
-    });
-    Ok(hosts.sorted().map(|(_, host)| host).collect())
+    Ok(answer.iter().flat_map(|answer| mx_names(answer)).map(|name| text_of(&name)).collect())
 }
 
 pub(super) async fn reverse_names(probe: &Probe, ip: IpAddr) -> Result<Vec<String>, ToolError> {

@@ -20,12 +20,12 @@ use repute_core::Address;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use self::audit::Audit;
 use self::envelope::{Envelope, Helo, Sender};
+pub(super) use self::record::select;
 pub use self::report::{SpfEvaluation, SpfReport, SpfResult, SpfStep};
 use self::survey::Survey;
 pub use self::tree::{SpfNode, SpfTerm, SpfTermKind, SpfTermState};
-use crate::{BadParameter, Domain, Params, Probe, Status, Tool, ToolError, Toolbox};
+use crate::{BadParameter, Domain, Params, Probe, Tool, ToolError, Toolbox};
 
 // The limits that receivers apply (RFC 7208, section 4.6.4).
 const MOST_LOOKUPS: usize = 10;
@@ -87,8 +87,7 @@ impl Tool for Spf {
             envelope.as_ref().map(|envelope| evaluate::evaluate(probe, domain, envelope));
         let (survey, evaluation) =
             tokio::join!(Survey::take(probe, domain, &texts), OptionFuture::from(evaluation));
-        let Audit { tree, truncated, mut findings, mut failures } =
-            Audit::of(domain, &texts, &survey);
+        let (tree, truncated, mut audit) = audit::review(domain, &texts, &survey);
 
         if let Some(sender) = self.sender.as_ref().filter(|sender| sender.domain != domain) {
             let message = format!(
@@ -96,22 +95,12 @@ impl Tool for Spf {
                  from that of {}.",
                 sender.domain
             );
-            findings.info("spf_sender_elsewhere", message);
+            audit.findings.info("spf_sender_elsewhere", message);
         }
-        failures.extend(evaluation.iter().flat_map(|it| it.failed_lookups.iter().cloned()));
-        for failure in &failures {
-            findings.advise(
-                "spf_lookup_failed",
-                format!("Part of the policy could not be checked: {failure}."),
-                "Check again. If it lasts, receivers may defer mail: tell that name's operator.",
-            );
+        for failure in evaluation.iter().flat_map(|it| &it.failed_lookups) {
+            faults::lookup_failed(failure, &mut audit);
         }
-        // What could not be looked up may hide a fault, and cannot undo one.
-        let (status, score) = match findings.status() {
-            _ if tree.records.is_empty() => (Status::Missing, 0),
-            Status::Pass | Status::Warn if !failures.is_empty() => (Status::Error, 0),
-            status => (status, findings.score()),
-        };
+        let (status, score, findings) = audit.close();
         Ok(SpfReport {
             domain: self.domain.clone(),
             status,

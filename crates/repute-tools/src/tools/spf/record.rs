@@ -52,7 +52,7 @@ pub(super) struct Prefixes {
 }
 
 /// The SPF records among a name's TXT records.
-pub(super) fn select(texts: &[String]) -> Vec<&str> {
+pub(crate) fn select(texts: &[String]) -> Vec<&str> {
     let is_spf = |text: &&str| {
         text.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(VERSION))
     };

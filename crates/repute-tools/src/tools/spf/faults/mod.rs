@@ -4,6 +4,7 @@ mod ending;
 mod term;
 
 use std::cmp::Reverse;
+use std::fmt::Display;
 
 use itertools::Itertools;
 use repute_core::text::Quoted;
@@ -14,6 +15,7 @@ use super::audit::{MOST_JUDGED, Place};
 use super::record::VERSION;
 use super::{MOST_LOOKUPS, MOST_VOID_LOOKUPS, SpfNode};
 use crate::Findings;
+use crate::tools::mail::Audit;
 
 /// With more, the answer may not fit a plain UDP datagram (RFC 7208, section 3.4).
 const ADVISED_BYTES: usize = 450;
@@ -76,6 +78,14 @@ pub(super) fn repeated(domain: &str, findings: &mut Findings) {
         "spf_repeated_include",
         format!("{domain} is included more than once, and costs its look-ups each time."),
         "Include it only once.",
+    );
+}
+
+pub(super) fn lookup_failed(cause: impl Display, audit: &mut Audit) {
+    audit.incomplete(
+        "spf_lookup_failed",
+        format!("Part of the policy could not be checked: {cause}."),
+        "Check again. If it lasts, receivers may defer mail: tell that name's operator.",
     );
 }
 

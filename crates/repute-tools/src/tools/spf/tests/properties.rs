@@ -4,11 +4,10 @@ use proptest::prelude::*;
 use repute_core::Timestamp;
 use repute_core::testing::{address, seeded};
 
-use crate::tools::spf::audit::Audit;
-use crate::tools::spf::dns;
 use crate::tools::spf::envelope::{Envelope, Helo, Sender};
 use crate::tools::spf::macros::{MacroString, Values};
 use crate::tools::spf::survey::Survey;
+use crate::tools::spf::{audit, dns};
 
 const TERMS: &str = concat!(
     r"( [-+~?]?(all|include|a|mx|ptr|ip4|ip6|exists|redirect|exp)[:=/]?",
@@ -32,8 +31,8 @@ proptest! {
 
     #[test]
     fn any_record_can_be_audited(terms in TERMS) {
-        let audit = Audit::of("a.org", &[format!("v=spf1{terms}")], &Survey(HashMap::new()));
-        prop_assert!(audit.tree.lookups <= audit.tree.terms.len());
+        let (tree, ..) = audit::review("a.org", &[format!("v=spf1{terms}")], &Survey(HashMap::new()));
+        prop_assert!(tree.lookups <= tree.terms.len());
     }
 
     #[test]
