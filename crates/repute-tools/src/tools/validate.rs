@@ -1,9 +1,11 @@
 //! Several mail checks at once, with one score.
 
 use futures_util::future::OptionFuture;
+use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::mail::describe_verdict;
 use super::{bimi, dkim, dmarc, dnssec, mta_sts, spf, tls_rpt};
 use crate::{
     BadParameter, Condition, Domain, Findings, Params, Probe, Report, Status, Text, Tool,
@@ -42,6 +44,10 @@ pub struct Validate {
     /// Any of spf, dkim, dmarc, dnssec, mta-sts, tls-rpt and bimi; all by default.
     #[schema(value_type = Vec<String>, required = false, example = json!(["spf", "dkim", "dmarc"]))]
     checks: Vec<MailCheck>,
+    /// The DKIM selectors to read, instead of a list of common ones.
+    #[schema(value_type = Vec<String>, required = false, max_items = 20)]
+    #[schema(example = json!(["selector1"]))]
+    selectors: Vec<dkim::Selector>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -50,7 +56,7 @@ pub struct ValidateReport {
     pub domain: Domain,
     /// The worst of the checks. A missing DNSSEC, MTA-STS, TLS-RPT or BIMI is only a warning.
     pub status: Status,
-    /// The weighted mean of the requested checks, without those that could not be made.
+    /// The weighted mean of the requested checks, without those that have no verdict.
     #[schema(maximum = 100)]
     pub score: u8,
     pub checks: ValidateChecks,
@@ -85,7 +91,7 @@ pub struct Section<'r> {
 }
 
 macro_rules! checks {
-    ($($check:ident: $module:ident, $report:ident;)+) => {
+    ($($check:ident: $module:ident, $report:ident $(, $option:ident)?;)+) => {
         $(use super::$module::$report;)+
 
         /// The requested checks by name.
@@ -100,7 +106,12 @@ macro_rules! checks {
         impl ValidateChecks {
             async fn run(request: &Validate, probe: &Probe) -> Self {
                 let ($($module,)+) = tokio::join!($(
-                    request.attempt(MailCheck::$check, $module::$check::of(request.domain.clone()), probe),
+                    request.attempt(
+                        MailCheck::$check,
+                        $module::$check::of(request.domain.clone())
+                            $(.$option(request.$option.clone()))?,
+                        probe,
+                    ),
                 )+);
                 Self { $($module),+ }
             }
@@ -123,7 +134,7 @@ macro_rules! checks {
 
 checks! {
     Spf: spf, SpfReport;
-    Dkim: dkim, DkimReport;
+    Dkim: dkim, DkimReport, selectors;
     Dmarc: dmarc, DmarcReport;
     Dnssec: dnssec, DnssecReport;
     MtaSts: mta_sts, MtaStsReport;
@@ -139,24 +150,22 @@ impl Tool for Validate {
 
     fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
         let (domain, checks) = (params.required("domain")?, params.list("checks", 20)?);
-        Ok(Self { domain, checks: if checks.is_empty() { MailCheck::ALL.into() } else { checks } })
+        let checks = if checks.is_empty() { MailCheck::ALL.into() } else { checks };
+        Ok(Self { domain, checks, selectors: params.list("selectors", dkim::MOST_SELECTORS)? })
     }
 
     async fn run(&self, probe: &Probe) -> Result<ValidateReport, ToolError> {
         let checks = ValidateChecks::run(self, probe).await;
-        let made = || checks.sections().filter(|section| section.status != Status::Error);
-        let weight: u32 = made().map(|section| section.check.weight()).sum();
-        if let (0, Some(cause)) = (weight, checks.sections().find_map(|section| section.cause)) {
-            return Err(cause.clone());
-        }
+        let counted = || checks.sections().filter(Section::counts);
+        let weight: u32 = counted().map(|section| section.check.weight()).sum();
         let points: u32 =
-            made().map(|section| section.check.weight() * u32::from(section.score)).sum();
+            counted().map(|section| section.check.weight() * u32::from(section.score)).sum();
+        // Rounding down keeps 100 for a domain without any fault.
+        let score = points.checked_div(weight).ok_or_else(|| checks.why_none_counts())? as u8;
         let statuses = Vec::from_iter(checks.sections().map(|section| section.bearing()));
         let worst = [Status::Fail, Status::Error, Status::Warn]
             .into_iter()
             .find(|status| statuses.contains(status));
-        // Rounding down keeps 100 for a domain without any fault.
-        let score = (points / weight.max(1)) as u8;
         Ok(ValidateReport {
             domain: self.domain.clone(),
             status: worst.unwrap_or(Status::Pass),
@@ -177,6 +186,22 @@ impl Validate {
             OptionFuture::from(self.checks.contains(&check).then(|| Box::pin(tool.run(probe))))
                 .await?;
         Some(outcome.map_or_else(|cause| Attempt::Failed(CheckNotMade::new(cause)), Attempt::Made))
+    }
+}
+
+impl ValidateChecks {
+    fn why_none_counts(&self) -> ToolError {
+        if let Some(cause) = self.sections().find_map(|section| section.cause) {
+            return cause.clone();
+        }
+        if self.sections().all(|section| section.status != Status::Error) {
+            let cause = "no common selector has a key, so name the one in use";
+            return BadParameter::invalid("selectors", cause).into();
+        }
+        let names = self.sections().map(|section| section.check.word()).join(", ");
+        ToolError::Upstream(format!(
+            "no check could be completed; run each alone to see why: {names}"
+        ))
     }
 }
 
@@ -203,6 +228,11 @@ impl CheckNotMade {
 }
 
 impl Section<'_> {
+    /// Whether the score says something about the domain, and so is part of the mean.
+    pub fn counts(&self) -> bool {
+        self.status != Status::Error && !dkim::is_inconclusive(self.status, self.findings)
+    }
+
     /// What this check's status means for the domain as a whole.
     fn bearing(&self) -> Status {
         match (self.status, self.check) {
@@ -219,19 +249,10 @@ impl Report for ValidateReport {
     }
 
     fn describe(&self, text: &mut Text) {
-        text.line(format_args!(
-            "Mail security of {}: {}, {} of 100",
-            self.domain,
-            self.status.word(),
-            self.score
-        ));
-        text.gap();
+        describe_verdict(text, "Mail security", &self.domain, self.status, self.score);
         text.table(self.checks.sections().map(|section| {
-            let score = if section.status == Status::Error {
-                "not counted".into()
-            } else {
-                section.score.to_string()
-            };
+            let score =
+                if section.counts() { section.score.to_string() } else { "not counted".into() };
             [section.check.word().to_uppercase(), section.status.word().into(), score]
         }));
         for section in
@@ -250,7 +271,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::testing::Bench;
+    use crate::testing::{Bench, described};
 
     fn guarded() -> Zone {
         Zone::default()
@@ -289,6 +310,47 @@ mod tests {
             [&json!("error"), &json!(100), &json!("error")]
         );
         assert!(matches!(validate(zone(), json!(["tls-rpt"])).await, Err(ToolError::Dns { .. })));
+    }
+
+    #[tokio::test]
+    async fn there_is_no_score_when_no_check_counts() {
+        let zone = Zone::default().with_text("example.org", "v=spf1 include:x.example -all");
+        let outcome = validate(zone.failing("x.example", None), json!(["spf"])).await;
+        assert!(matches!(outcome, Err(ToolError::Upstream(_))), "{outcome:?}");
+    }
+
+    #[tokio::test]
+    async fn dkim_counts_only_where_it_is_known() {
+        let key = "v=DKIM1; k=ed25519; p=G9SkDajDBuKpq/+bvVMF2ao18ZhN62Cp790AVplJlqA=";
+        let signing = || guarded().with_text("own._domainkey.example.org", key);
+        for (zone, selectors, expected) in [
+            (signing(), json!([]), (Status::Warn, 100)),
+            (signing(), json!(["own"]), (Status::Pass, 100)),
+            (signing(), json!(["typo"]), (Status::Warn, 69)),
+            (guarded(), json!([]), (Status::Warn, 69)),
+        ] {
+            let request = json!({"domain": "example.org", "checks": "spf,dkim,dmarc", "selectors": selectors});
+            let report = Bench::new(zone).await.run::<Validate>(request).await.unwrap();
+            assert_eq!((report.status, report.score), expected, "{selectors}");
+        }
+        let alone = validate(signing(), json!(["dkim"])).await;
+        assert!(matches!(alone, Err(ToolError::BadParameter(_))), "{alone:?}");
+    }
+
+    #[tokio::test]
+    async fn the_headline_keeps_the_score_of_what_could_be_checked() {
+        let bench = Bench::new(guarded().failing("_smtp._tls.example.org", None)).await;
+        for (checks, verdict) in [
+            ("spf", "pass (100/100)"),
+            ("spf,tls-rpt", "could not be checked in full (100/100 for the rest)"),
+        ] {
+            let request = json!({"domain": "example.org", "checks": checks});
+            let text = described(&bench.run::<Validate>(request).await.unwrap());
+            assert!(
+                text.starts_with(&format!("Mail security of example.org: {verdict}\n")),
+                "{text}"
+            );
+        }
     }
 
     #[tokio::test]

@@ -50,6 +50,7 @@ async fn a_record_that_receivers_cannot_use_gives_no_policy() {
         (zone(&[(NAME, " v=DMARC1; p=reject")]), Status::Missing, "dmarc_record_ignored"),
         (zone(&[(NAME, "p=reject; v=DMARC1")]), Status::Missing, "dmarc_record_ignored"),
         (zone(&[(NAME, GOOD), (NAME, "v=DMARC1; p=none")]), Status::Fail, "dmarc_multiple_records"),
+        (zone(&[(NAME, "v=DMARC1; p=reject; p=none")]), Status::Fail, "dmarc_syntax"),
         (zone(&[(NAME, "v=DMARC1; rua=d@a.example")]), Status::Fail, "dmarc_invalid_policy"),
     ] {
         let report = check::<Dmarc>(zone).await.unwrap();
@@ -144,7 +145,8 @@ async fn a_failed_look_up_counts_only_where_the_verdict_needs_it() {
     let external = zone(&[(NAME, "v=DMARC1; p=reject; rua=mailto:d@b.example")]);
     let report =
         check::<Dmarc>(external.failing("a.example._report._dmarc.b.example", None)).await.unwrap();
-    assert_eq!((report.status, codes(&report.findings)), (Status::Error, vec!["could_not_check"]));
+    assert_eq!((report.status, codes(&report.findings)), (Status::Warn, vec!["could_not_check"]));
+    assert_eq!((report.score, report.policy), (85, Some(Reject)));
     assert_eq!(report.addresses[0].authorization, DmarcAuthorization::Unknown);
 }
 

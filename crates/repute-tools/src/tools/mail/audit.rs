@@ -5,6 +5,9 @@ use std::fmt::Display;
 use super::excerpt;
 use crate::{Domain, Findings, Status, Text, ToolError};
 
+const UNCHECKED: &str = "could_not_check";
+const RETRY: &str = "Try again. If it happens again, check that the servers for that name answer.";
+
 #[derive(Debug, Default)]
 pub(crate) struct Audit {
     pub(crate) findings: Findings,
@@ -19,8 +22,13 @@ impl Audit {
         message: impl Into<String>,
         fix: impl Into<String>,
     ) {
-        self.is_missing = true;
+        self.mark_missing();
         self.findings.fail(code, message, fix);
+    }
+
+    /// For a check that words the finding itself.
+    pub(crate) fn mark_missing(&mut self) {
+        self.is_missing = true;
     }
 
     /// What a subordinate look-up found. If it failed, the audit goes on and can no longer pass.
@@ -29,15 +37,24 @@ impl Audit {
         what: impl Display,
         outcome: Result<T, ToolError>,
     ) -> Option<T> {
-        let note = |error: &ToolError| {
-            self.is_incomplete = true;
-            self.findings.advise(
-                "could_not_check",
-                format!("Could not check {what}: {}.", excerpt(&error.to_string())),
-                "Try again. If it happens again, check that the servers for that name answer.",
-            );
-        };
+        let note = |error: &ToolError| self.incomplete(UNCHECKED, unchecked(what, error), RETRY);
         outcome.inspect_err(note).ok()
+    }
+
+    /// The same for a look-up that the verdict does not rest on. Its failure is only a warning.
+    pub(crate) fn aside<T>(
+        &mut self,
+        what: impl Display,
+        outcome: Result<T, ToolError>,
+    ) -> Option<T> {
+        let note = |error: &ToolError| self.findings.warn(UNCHECKED, unchecked(what, error), RETRY);
+        outcome.inspect_err(note).ok()
+    }
+
+    /// Notes something unknown that may hide a fault.
+    pub(crate) fn incomplete(&mut self, code: &'static str, message: String, fix: &str) {
+        self.is_incomplete = true;
+        self.findings.advise(code, message, fix);
     }
 
     /// The status, the score and the findings. A failure stands whatever else is unknown.
@@ -51,6 +68,11 @@ impl Audit {
     }
 }
 
+fn unchecked(what: impl Display, error: &ToolError) -> String {
+    format!("Could not check {what}: {}.", excerpt(&error.to_string()))
+}
+
+/// The headline of every mail check, and of their combination.
 pub(crate) fn describe_verdict(
     text: &mut Text,
     check: &str,
@@ -58,12 +80,12 @@ pub(crate) fn describe_verdict(
     status: Status,
     score: u8,
 ) {
-    match status {
-        Status::Error => {
-            text.line(format_args!("{check} of {domain}: could not be checked in full"))
-        }
-        _ => text.line(format_args!("{check} of {domain}: {} ({score}/100)", status.word())),
-    }
+    let verdict = match (status, score) {
+        (Status::Error, 0) => "could not be checked in full".into(),
+        (Status::Error, _) => format!("could not be checked in full ({score}/100 for the rest)"),
+        _ => format!("{} ({score}/100)", status.word()),
+    };
+    text.line(format_args!("{check} of {domain}: {verdict}"));
     text.gap();
 }
 

@@ -1,7 +1,7 @@
 //! Walks the include tree as a receiver would for a server that no term matches, and carries on
 //! past every fault. It asks the network nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use repute_core::text::cut;
 
@@ -9,29 +9,31 @@ use super::faults::{self, Ending};
 use super::record::{self, Record, Term};
 use super::survey::{MOST_FOLLOWED, Query, Survey, Wants};
 use super::{MOST_HOSTS, SpfNode, SpfResult, SpfTerm, SpfTermKind, SpfTermState};
-use crate::Findings;
+use crate::tools::mail::Audit;
 
-// These bound what is shown. Everything is judged.
+/// Thirty records can hold a million terms, and the walk never yields its thread.
+pub(super) const MOST_JUDGED: usize = 3_000;
+
+// These bound what is shown.
 const MOST_TERMS: usize = 500;
 const MOST_RECORDS: usize = 3;
 const MOST_RECORD_BYTES: usize = 2_048;
 
-pub(super) struct Audit {
-    pub(super) tree: SpfNode,
-    pub(super) truncated: bool,
-    pub(super) findings: Findings,
-    pub(super) failures: Vec<String>,
-}
-
-impl Audit {
-    pub(super) fn of(domain: &str, texts: &[String], survey: &Survey) -> Self {
-        let mut walk = Walk::default();
-        let (tree, ending) = walk.node(survey, Place { domain, above: None, grants: true }, texts);
-        let Walk { truncated, mut findings, failures, .. } = walk;
-        faults::judge_totals(&tree, truncated, &mut findings);
-        ending.iter().for_each(|ending| ending.judge(&mut findings));
-        Self { tree, truncated, findings, failures }
+/// A domain's tree, whether that is truncated, and what is wrong with it.
+pub(super) fn review(domain: &str, texts: &[String], survey: &Survey) -> (SpfNode, bool, Audit) {
+    let mut walk = Walk::default();
+    let (tree, ending) = walk.node(survey, Place { domain, above: None, grants: true }, texts);
+    let has_stopped = walk.has_stopped();
+    let (truncated, mut audit) = (walk.truncated || has_stopped, walk.audit);
+    if tree.records.is_empty() {
+        audit.mark_missing();
     }
+    if has_stopped {
+        faults::too_many_terms(&mut audit.findings);
+    }
+    faults::judge_totals(&tree, truncated, &mut audit.findings);
+    ending.iter().for_each(|ending| ending.judge(&mut audit.findings));
+    (tree, truncated, audit)
 }
 
 /// Where in the tree a record is.
@@ -52,14 +54,40 @@ impl Place<'_> {
 #[derive(Default)]
 struct Walk {
     followed: usize,
+    met: usize,
     shown: usize,
     visited: HashSet<String>,
+    /// What each record came to, without its terms, by its domain and whether it grants.
+    judged: HashMap<(String, bool), (SpfNode, Option<Ending>)>,
     truncated: bool,
-    findings: Findings,
-    failures: Vec<String>,
+    audit: Audit,
 }
 
 impl Walk {
+    fn has_stopped(&self) -> bool {
+        self.met > MOST_JUDGED
+    }
+
+    /// A record that is included again costs again, and has nothing new to show.
+    fn target(
+        &mut self,
+        survey: &Survey,
+        place: Place<'_>,
+        texts: &[String],
+    ) -> (SpfNode, Option<Ending>) {
+        if !self.visited.insert(place.domain.into()) {
+            faults::repeated(place.domain, &mut self.audit.findings);
+        }
+        let key = (place.domain.into(), place.grants);
+        if let Some(known) = self.judged.get(&key) {
+            return known.clone();
+        }
+        let (node, ending) = self.node(survey, place, texts);
+        let summary = SpfNode { terms: Vec::new(), ..node.clone() };
+        self.judged.insert(key, (summary, ending.clone()));
+        (node, ending)
+    }
+
     /// Also says what the record does with a server that it does not list, if that is known.
     fn node(
         &mut self,
@@ -68,10 +96,7 @@ impl Walk {
         texts: &[String],
     ) -> (SpfNode, Option<Ending>) {
         let records = record::select(texts);
-        faults::judge_records(place, &records, texts, &mut self.findings);
-        if !self.visited.insert(place.domain.into()) {
-            faults::repeated(place.domain, &mut self.findings);
-        }
+        faults::judge_records(place, &records, texts, &mut self.audit.findings);
         let shown = records.iter().take(MOST_RECORDS).map(|text| cut(text, MOST_RECORD_BYTES));
         let mut node = SpfNode {
             domain: place.domain.into(),
@@ -85,8 +110,12 @@ impl Walk {
 
         let (record, mut ending, mut redirects) = (Record::parse(text), None, false);
         for term in &record.terms {
+            self.met += 1;
+            if self.has_stopped() {
+                break;
+            }
             let (shown, below) = self.term(survey, place, term);
-            faults::judge_term(place, term, &shown, &mut self.findings);
+            faults::judge_term(place, term, &shown, &mut self.audit.findings);
             ending = ending.or_else(|| Ending::at(place.domain, &shown, below));
             redirects |= shown.kind == SpfTermKind::Redirect;
             node.lookups += shown.lookups;
@@ -98,7 +127,8 @@ impl Walk {
                 self.truncated = true;
             }
         }
-        let ending = ending.or_else(|| (!redirects).then(|| Ending::open(place.domain)));
+        let is_open = !redirects && !self.has_stopped();
+        let ending = ending.or_else(|| is_open.then(|| Ending::open(place.domain)));
         (node, ending.filter(|_| record.first_error().is_none()))
     }
 
@@ -121,7 +151,7 @@ impl Walk {
                 SpfTermState::Skipped
             }
             Some(Err(error)) => {
-                self.failures.push(error.to_string());
+                faults::lookup_failed(error, &mut self.audit);
                 SpfTermState::Error
             }
             Some(Ok(found)) => {
@@ -131,7 +161,7 @@ impl Walk {
                         place.grants && shown.qualifier.is_none_or(|it| it == SpfResult::Pass);
                     let below = Place { domain: &query.name, above: Some(&place), grants };
                     let target;
-                    (target, ending) = self.node(survey, below, found);
+                    (target, ending) = self.target(survey, below, found);
                     shown.lookups += target.lookups;
                     shown.void_lookups += target.void_lookups;
                     shown.target = Some(target);

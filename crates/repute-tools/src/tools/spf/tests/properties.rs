@@ -4,24 +4,35 @@ use proptest::prelude::*;
 use repute_core::Timestamp;
 use repute_core::testing::{address, seeded};
 
-use crate::tools::spf::audit::Audit;
-use crate::tools::spf::dns;
 use crate::tools::spf::envelope::{Envelope, Helo, Sender};
 use crate::tools::spf::macros::{MacroString, Values};
 use crate::tools::spf::survey::Survey;
+use crate::tools::spf::{audit, dns};
 
 const TERMS: &str = concat!(
     r"( [-+~?]?(all|include|a|mx|ptr|ip4|ip6|exists|redirect|exp)[:=/]?",
     r"(a\.org|192\.0\.2\.1|::1|%\{[a-z][0-9]?r?\}|[/%.é]|[0-9]{1,4}){0,4}| (?s:.){0,6}){0,8}",
 );
 
+#[test]
+fn a_flood_of_macros_is_expanded_only_where_it_can_show() {
+    let sender = Sender::new("ops", "a.org");
+    let envelope = Envelope { ip: address("192.0.2.1"), sender, helo: Helo("a.org".into()) };
+    let values = Values { envelope: &envelope, domain: "a.org", host: None, now: Timestamp::MAX };
+    let flood = format!("start.{}end.org", "%{l}.".repeat(12_000));
+    let name = MacroString::domain(&flood).unwrap().expand(&values);
+    let text = MacroString::text(&flood).unwrap().expand(&values);
+    assert!(name.ends_with("ops.end.org") && text.starts_with("start.ops"));
+    assert!(name.len().max(text.len()) < 2_000);
+}
+
 proptest! {
     #![proptest_config(seeded(512))]
 
     #[test]
     fn any_record_can_be_audited(terms in TERMS) {
-        let audit = Audit::of("a.org", &[format!("v=spf1{terms}")], &Survey(HashMap::new()));
-        prop_assert!(audit.tree.lookups <= audit.tree.terms.len());
+        let (tree, ..) = audit::review("a.org", &[format!("v=spf1{terms}")], &Survey(HashMap::new()));
+        prop_assert!(tree.lookups <= tree.terms.len());
     }
 
     #[test]
