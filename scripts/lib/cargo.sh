@@ -1,14 +1,19 @@
 # shellcheck shell=bash
 
 # cargo_test [HARNESS_ARGUMENT...]
-#
-# Cargo is content when a filter matches nothing, so a renamed suite would pass for ever.
 cargo_test() {
     need_rust
+    expect_tests cargo test --workspace --locked -- "$@"
+}
+
+# expect_tests COMMAND [ARGUMENT...]
+#
+# Cargo is content when a filter matches nothing, so a renamed suite would pass for ever.
+expect_tests() {
     local log
     log=$(mktemp)
     on_exit rm -f "$log"
-    cargo test --workspace --locked -- "$@" | tee "$log"
+    "$@" | tee "$log"
     grep --quiet --extended-regexp '^test result: .* [1-9][0-9]* passed' "$log" ||
-        die "no test ran${*:+ for: $*}"
+        die "no test ran for: $*"
 }

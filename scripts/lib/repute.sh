@@ -5,11 +5,6 @@ repute() { target/debug/repute "$@" --database "$REPUTE_FOLDER/repute.db"; }
 
 # start_repute [ARGUMENT...]: sets REPUTE_URL, an Enterprise REPUTE_KEY and REPUTE_FOLDER.
 start_repute() {
-    need_rust
-    need curl curl
-    # The same features as in the test suites, so that nothing is compiled twice.
-    cargo build --workspace --all-targets --locked
-
     REPUTE_FOLDER=$(mktemp --directory)
     on_exit rm -rf "$REPUTE_FOLDER"
     local port
