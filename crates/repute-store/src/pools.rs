@@ -106,8 +106,12 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
     // The switch to WAL changes a file for good, so first make sure that it is ours.
     migrate::version(&mut Reader::new(Link::Sqlite(readers.acquire().await?))).await?;
 
-    let writing =
-        options.journal_mode(SqliteJournalMode::Wal).pragma("journal_size_limit", "67108864");
+    let writing = options
+        .journal_mode(SqliteJournalMode::Wal)
+        .pragma("cache_size", "-4096")
+        // A disk takes scattered pages much faster in large lots. The price is a longer pause.
+        .pragma("wal_autocheckpoint", "10000")
+        .pragma("journal_size_limit", "67108864");
     // SQLite does not wait for the lock that the switch to WAL needs, so two processes that
     // find a new file together have to try again.
     let mut tries = 0;

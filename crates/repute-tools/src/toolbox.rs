@@ -8,12 +8,23 @@ use repute_net::dns::Resolver;
 use repute_net::http::HttpClient;
 use tokio::time::{Instant, timeout_at};
 
+use crate::tools::abuse::Registries;
+use crate::tools::bot::Crawlers;
+use crate::tools::dkim;
+use crate::tools::dnsbl::Blocklists;
+use crate::tools::{dns, dnssec};
 use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
     pub settings: Settings,
     pub(crate) resolver: Resolver,
     pub(crate) http: HttpClient,
+    pub(crate) blocklists: Blocklists,
+    pub(crate) crawlers: Crawlers,
+    pub(crate) registries: Registries,
+    pub(crate) resolvers: dns::Resolvers,
+    pub(crate) trust_anchors: dnssec::TrustAnchors,
+    pub(crate) dkim_selectors: Vec<dkim::Selector>,
 }
 
 impl Toolbox {
@@ -24,7 +35,21 @@ impl Toolbox {
             [] => Resolver::system(timeout),
             servers => Resolver::new(servers.iter().map(|server| server.0), timeout),
         };
-        Ok(Arc::new(Self { http: HttpClient::new(resolver.clone()), resolver, settings }))
+        Ok(Arc::new(Self {
+            http: HttpClient::new(resolver.clone()),
+            resolver,
+            blocklists: Blocklists::load(&settings.blocklists_file)?,
+            crawlers: Crawlers::load(&settings.crawlers_file)?,
+            registries: Registries::default(),
+            resolvers: load(&settings.resolvers_file, dns::BUILT_IN, str::parse)?,
+            trust_anchors: load(&settings.trust_anchor_file, dnssec::BUILT_IN, str::parse)?,
+            dkim_selectors: load(
+                &settings.dkim_selectors_file,
+                dkim::BUILT_IN,
+                dkim::read_selectors,
+            )?,
+            settings,
+        }))
     }
 
     /// Runs one diagnostic within the limits on a request.
