@@ -1,7 +1,10 @@
 use std::error::Error;
 use std::{fmt, io};
 
+use repute_core::Timestamp;
 use reqwest::{StatusCode, Url};
+use rustls::CertificateError;
+use rustls::pki_types::UnixTime;
 
 use super::Refusal;
 use crate::dns::DnsError;
@@ -28,7 +31,7 @@ pub enum HttpError {
     InvalidRedirect(SafeUrl),
     #[error("{0} redirects from https to http")]
     Downgrade(SafeUrl),
-    #[error("{url} redirects again, after the most of {most} redirects")]
+    #[error("{url} redirects again, and only {most} redirects are followed")]
     TooManyRedirects { url: SafeUrl, most: usize },
     #[error("{url} is larger than {most_bytes} bytes")]
     TooLarge { url: SafeUrl, most_bytes: u64 },
@@ -41,10 +44,9 @@ impl HttpError {
 
     pub(super) fn transport(url: &Url, error: reqwest::Error) -> Self {
         let url = SafeUrl::new(url);
-        if innermost(&error).is::<rustls::Error>() {
-            Self::Tls { url, cause: root_cause(error) }
-        } else {
-            Self::Transport { url, cause: root_cause(error) }
+        match innermost(&error).downcast_ref() {
+            Some(fault) => Self::Tls { url, cause: tls_fault(fault) },
+            None => Self::Transport { url, cause: root_cause(error) },
         }
     }
 }
@@ -62,6 +64,30 @@ impl SafeUrl {
 impl fmt::Display for SafeUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
+    }
+}
+
+/// The usual faults of a certificate, in its owner's words rather than those of rustls.
+fn tls_fault(error: &rustls::Error) -> String {
+    let rustls::Error::InvalidCertificate(fault) = error else { return error.to_string() };
+    let date = |time: &UnixTime| Timestamp::from_unix(time.as_secs().cast_signed());
+    match fault {
+        CertificateError::ExpiredContext { not_after, .. } => {
+            format!("its certificate expired at {}", date(not_after))
+        }
+        CertificateError::NotValidYetContext { not_before, .. } => {
+            format!("its certificate is not valid before {}", date(not_before))
+        }
+        CertificateError::NotValidForNameContext { presented, .. } => {
+            // rustls gives each name as `DnsName("example.org")`.
+            let first = presented.iter().find_map(|name| name.split('"').nth(1));
+            let example = first.map(|name| format!(", such as {name}")).unwrap_or_default();
+            format!("its certificate is for other names{example}")
+        }
+        CertificateError::UnknownIssuer => {
+            "its certificate is not issued by a trusted authority, or lacks an intermediate".into()
+        }
+        _ => error.to_string(),
     }
 }
 
