@@ -1,6 +1,7 @@
 //! What a resolver said, with the aliases followed.
 
 use hickory_proto::op::{Message, ResponseCode};
+use hickory_proto::rr::rdata::opt::{EdnsCode, EdnsOption};
 use hickory_proto::rr::{Name, RData, Record, RecordType};
 use repute_core::Address;
 
@@ -39,9 +40,20 @@ impl Answer {
 
     /// The answer, unless the resolver failed or refused.
     pub fn conclusive(self) -> Result<Self, DnsError> {
-        match self.message.metadata.response_code {
-            code if is_conclusive(code) => Ok(self),
-            code => Err(DnsError::Refused(code)),
+        self.failure().map_or(Ok(self), Err)
+    }
+
+    /// How the resolver failed or refused, if it did.
+    pub fn failure(&self) -> Option<DnsError> {
+        let code = self.message.metadata.response_code;
+        (!is_conclusive(code)).then(|| DnsError::Refused { code, extended: self.extended_error() })
+    }
+
+    /// The code of RFC 8914 by which a resolver explains itself.
+    pub fn extended_error(&self) -> Option<u16> {
+        match self.message.edns.as_ref()?.option(EdnsCode::from(15))? {
+            EdnsOption::Unknown(_, bytes) => bytes.first_chunk().copied().map(u16::from_be_bytes),
+            _ => None,
         }
     }
 
@@ -85,4 +97,16 @@ pub(super) fn code_name(code: ResponseCode) -> String {
     let names = ["NOERROR", "FORMERR", "SERVFAIL", "NXDOMAIN", "NOTIMP", "REFUSED"];
     let number = u16::from(code);
     names.get(usize::from(number)).map_or_else(|| format!("RCODE{number}"), |name| (*name).into())
+}
+
+/// What an extended error adds to a response code.
+pub(super) fn reason(extended: Option<u16>) -> &'static str {
+    match extended {
+        Some(7) => " (a DNSSEC signature has expired)",
+        Some(8) => " (a DNSSEC signature is not valid yet)",
+        Some(6 | 9..=12) => " (DNSSEC validation failed)",
+        Some(15..=17) => " (it blocks the name)",
+        Some(22 | 23) => " (it cannot reach the domain's name servers)",
+        _ => "",
+    }
 }

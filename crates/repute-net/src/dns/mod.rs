@@ -51,8 +51,8 @@ pub enum DnsError {
     Unreachable(io::ErrorKind),
     #[error("the resolver's answer cannot be read")]
     Garbled,
-    #[error("the resolver answered {}", answer::code_name(*.0))]
-    Refused(ResponseCode),
+    #[error("the resolver answered {}{}", answer::code_name(*.code), answer::reason(*.extended))]
+    Refused { code: ResponseCode, extended: Option<u16> },
 }
 
 /// One recursive resolver, at one or more addresses.

@@ -47,7 +47,10 @@ async fn failure_and_silence_are_errors() {
     let server =
         Zone::default().failing("broken.example", None).silent("slow.example").serve().await;
     let failed = server.resolver().look_up(&question("broken.example", A)).await;
-    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::ServFail));
+    assert_eq!(
+        failed.unwrap_err(),
+        DnsError::Refused { code: ResponseCode::ServFail, extended: None }
+    );
     let hasty = Resolver::new([server.address], Duration::from_millis(50));
     assert_eq!(hasty.ask(&question("slow.example", A)).await.unwrap_err(), DnsError::Timeout);
 }

@@ -2,7 +2,6 @@
 
 use hickory_proto::op::ResponseCode;
 use hickory_proto::rr::RData;
-use hickory_proto::rr::rdata::opt::{EdnsCode, EdnsOption};
 use itertools::Itertools;
 use repute_net::dns::{Answer, Question, Resolver};
 use serde::Serialize;
@@ -94,14 +93,6 @@ impl Heard {
         message.answers.iter().map(|record| record.ttl).chain(negative).max()
     }
 
-    /// The code of RFC 8914 by which a resolver explains itself.
-    pub(super) fn extended_error(&self) -> Option<u16> {
-        match self.answer()?.message.edns.as_ref()?.option(EdnsCode::from(15))? {
-            EdnsOption::Unknown(_, bytes) => bytes.first_chunk().copied().map(u16::from_be_bytes),
-            _ => None,
-        }
-    }
-
     pub(super) fn reply(&self) -> DnsReply {
         let (status, mut records) = (self.status(), Vec::from_iter(self.records()));
         let (all, mut room) = (records.len(), MOST_BYTES);
@@ -118,20 +109,10 @@ impl Heard {
     }
 
     fn failure(&self) -> String {
-        let reason = match self.extended_error() {
-            Some(7) => " (a DNSSEC signature has expired)",
-            Some(8) => " (a DNSSEC signature is not valid yet)",
-            Some(6 | 9..=12) => " (DNSSEC validation failed)",
-            Some(15..=17) => " (it blocks the name)",
-            Some(22 | 23) => " (it cannot reach the domain's name servers)",
-            _ => "",
-        };
-        match &self.0 {
+        match self.0.as_ref().map(Answer::failure) {
             Err(cause) => cause.clone(),
-            Ok(answer) if answer.message.metadata.response_code == ResponseCode::NoError => {
-                "the server does not resolve names for us".into()
-            }
-            Ok(answer) => format!("the resolver answered {}{reason}", answer.code()),
+            Ok(Some(failure)) => failure.to_string(),
+            Ok(None) => "the server does not resolve names for us".into(),
         }
     }
 }

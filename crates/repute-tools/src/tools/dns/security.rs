@@ -96,9 +96,9 @@ impl Witness<'_> {
 
     /// The extended errors Blocked, Censored and Filtered are a sign of any resolver's.
     fn shows(&self, signs: &[BlockSign]) -> bool {
-        self.replies().any(|heard| {
-            matches!(heard.extended_error(), Some(15..=17))
-                || heard.answer().is_some_and(|answer| signs.iter().any(|it| it.is_in(answer)))
+        self.replies().filter_map(Heard::answer).any(|answer| {
+            matches!(answer.extended_error(), Some(15..=17))
+                || signs.iter().any(|it| it.is_in(answer))
         })
     }
 }
