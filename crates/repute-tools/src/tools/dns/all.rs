@@ -97,14 +97,17 @@ impl Report for DnsAllReport {
     }
 
     fn describe(&self, text: &mut Text) {
-        text.line(format_args!("Records at {}", self.domain));
+        // Every type but CNAME leads through the same aliases, so they are named once.
+        let aliases = self.results.iter().flat_map(|result| &result.reply.aliases).unique();
+        let via = String::from_iter(aliases.map(|alias| format!(", via {alias}")));
+        text.line(format_args!("Records at {}{via}", self.domain));
         text.gap();
         let (shown, absent): (Vec<_>, Vec<_>) = self
             .results
             .iter()
             .partition(|it| matches!(it.reply.status, DnsStatus::Found | DnsStatus::Failed));
         text.table(shown.iter().flat_map(|result| {
-            let lines = result.reply.lines().into_iter();
+            let lines = result.reply.lines().into_iter().skip(result.reply.aliases.len());
             lines.map(|[ttl, value]| [result.record_type.to_string(), ttl, value])
         }));
         if !absent.is_empty() {
