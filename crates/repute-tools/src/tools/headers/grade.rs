@@ -34,10 +34,11 @@ const GRADES: [(u8, &str); 12] = [
 ];
 
 pub(super) fn grade(visit: &Visit) -> Result<HeadersReport, ToolError> {
-    let Visit { reply, plain, .. } = visit;
+    let Visit { reply, plain, https_failure } = visit;
     if !matches!(reply.status.as_u16(), 200..=399 | 401 | 403) {
+        let first = https_failure.as_ref().map(|it| format!("{it}; ")).unwrap_or_default();
         return Err(ToolError::Upstream(format!(
-            "{} answered {}, and an error page is not graded",
+            "{first}{} answered {}, and an error page is not graded",
             shown(&reply.url),
             reply.status
         )));
