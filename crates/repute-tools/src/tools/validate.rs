@@ -65,6 +65,8 @@ pub enum Attempt<R> {
 
 /// A check whose look-up failed. Nothing is known about its record.
 #[derive(Serialize, ToSchema)]
+// Every report has these fields too, and must match only one of the schemas of an `Attempt`.
+#[serde(deny_unknown_fields)]
 pub struct CheckNotMade {
     /// Always `error`.
     pub status: Status,
