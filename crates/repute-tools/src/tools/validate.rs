@@ -222,7 +222,7 @@ impl Report for ValidateReport {
 
     fn describe(&self, text: &mut Text) {
         text.line(format_args!(
-            "Mail security of {}: {}, {} of 100",
+            "Mail security of {}: {} ({}/100)",
             self.domain,
             self.status.word(),
             self.score

@@ -128,12 +128,14 @@ impl DnssecBreak {
                 )
             }
             WrongDs => {
-                format!("At the registrar or in the parent zone, replace the DS records with {ds}.")
+                format!(
+                    "Put {ds} in place of the DS records at the registrar or in the parent zone."
+                )
             }
             NoKeys => format!(
                 "Sign {zone} with the key that the DS names, or have the registrar remove the DS."
             ),
-            NoDs => format!("At the registrar or in the parent zone, publish {ds}."),
+            NoDs => format!("Publish {ds} at the registrar or in the parent zone."),
         }
     }
 }

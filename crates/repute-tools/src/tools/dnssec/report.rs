@@ -98,7 +98,7 @@ impl Report for DnssecReport {
     fn describe(&self, text: &mut Text) {
         let Self { domain, verdict, score, .. } = self;
         text.line(format_args!(
-            "DNSSEC of {domain}: {verdict} ({}, score {score})",
+            "DNSSEC of {domain}: {verdict}, {} ({score}/100)",
             self.status.word()
         ));
         for zone in &self.chain {

@@ -108,7 +108,7 @@ impl Report for SpfReport {
             Status::Missing | Status::Error => {
                 text.line(format!("SPF of {domain}: {}", status.word()))
             }
-            _ => text.line(format!("SPF of {domain}: {}, score {score}", status.word())),
+            _ => text.line(format!("SPF of {domain}: {} ({score}/100)", status.word())),
         }
         text.gap();
         let count =

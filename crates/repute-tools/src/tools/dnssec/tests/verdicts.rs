@@ -78,7 +78,7 @@ async fn keys_without_a_ds_are_given_the_one_to_publish() {
     let zone = example(Style::Nsec);
     let report = World::new(OPT_OUT, vec![(zone.clone(), vec![])]).check(APEX).await;
     assert_eq!(summary(&report), "insecure fail: no_ds DS example.org in example.org");
-    assert!(described(&report).contains(&format!("publish DS {}.", zone.ds())));
+    assert!(described(&report).contains(&format!("Publish DS {} at", zone.ds())));
 
     let stale = TestZone { valid: ["2026-01-01T00:00:00Z", "2026-02-01T00:00:00Z"], ..zone };
     let report = World::new(OPT_OUT, vec![(stale, vec![])]).check(APEX).await;
