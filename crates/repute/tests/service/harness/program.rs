@@ -32,11 +32,13 @@ pub(crate) async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool)
 
 pub(crate) struct Program {
     pub(crate) database: TestDatabase,
+    /// All that the environment holds besides the database.
+    pub(crate) variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl Program {
     pub(crate) async fn new() -> Self {
-        Self { database: TestDatabase::create().await }
+        Self { database: TestDatabase::create().await, variables: Vec::new() }
     }
 
     /// A path in the working folder.
@@ -53,6 +55,7 @@ impl Program {
         let mut command = Command::new(env!("CARGO_BIN_EXE_repute"));
         command.args(arguments.split_whitespace()).current_dir(self.database.folder());
         command.env_clear().env("REPUTE_DATABASE", self.database.argument()).stdin(Stdio::null());
+        command.envs(self.variables.iter().cloned());
         command
     }
 
