@@ -53,8 +53,8 @@ pub enum DnsError {
     Unreachable(io::ErrorKind),
     #[error("the resolver's answer cannot be read")]
     Garbled,
-    #[error("the resolver answered {}", answer::code_name(*.0))]
-    Refused(ResponseCode),
+    #[error("the resolver answered {}{}", answer::code_name(*.code), answer::reason(*.extended))]
+    Refused { code: ResponseCode, extended: Option<u16> },
     #[error("the server does not resolve names for us")]
     NoRecursion,
 }

@@ -47,7 +47,10 @@ async fn failure_and_silence_are_errors() {
     let server =
         Zone::default().failing("broken.example", None).silent("slow.example").serve().await;
     let failed = server.resolver().look_up(&question("broken.example", A)).await;
-    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::ServFail));
+    assert_eq!(
+        failed.unwrap_err(),
+        DnsError::Refused { code: ResponseCode::ServFail, extended: None }
+    );
     let hasty = Resolver::new([server.address], Duration::from_millis(50));
     assert_eq!(hasty.ask(&question("slow.example", A)).await.unwrap_err(), DnsError::Timeout);
 }
@@ -122,7 +125,10 @@ async fn a_look_up_goes_on_at_once_past_addresses_that_refuse_and_asks_each_once
     };
     assert_eq!(look_up(&servers, "a.example").await.unwrap().addresses().count(), 1);
     let failed = look_up(&servers[3..], "b.example").await;
-    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::ServFail));
+    assert_eq!(
+        failed.unwrap_err(),
+        DnsError::Refused { code: ResponseCode::ServFail, extended: None }
+    );
     assert_eq!(servers.map(|server| server.questions().len()), [1, 1, 1, 2]);
 }
 
@@ -131,5 +137,8 @@ async fn a_refusal_says_more_than_another_addresses_silence() {
     let (refusing, silent) = (refusing().await, DnsServer::start(|_, _| None).await);
     let resolver = Resolver::new([refusing.address, silent.address], Duration::from_secs(2));
     let failed = resolver.look_up(&question("a.example", A)).await;
-    assert_eq!(failed.unwrap_err(), DnsError::Refused(ResponseCode::Refused));
+    assert_eq!(
+        failed.unwrap_err(),
+        DnsError::Refused { code: ResponseCode::Refused, extended: None }
+    );
 }

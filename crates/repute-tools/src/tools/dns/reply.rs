@@ -1,9 +1,8 @@
 //! What one resolver said to one question.
 
 use hickory_proto::rr::RData;
-use hickory_proto::rr::rdata::opt::{EdnsCode, EdnsOption};
 use itertools::Itertools;
-use repute_net::dns::{Answer, DnsError, Question, Resolver};
+use repute_net::dns::{Answer, Question, Resolver};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -88,14 +87,6 @@ impl Heard {
         message.answers.iter().map(|record| record.ttl).chain(negative).max()
     }
 
-    /// The code of RFC 8914 by which a resolver explains itself.
-    pub(super) fn extended_error(&self) -> Option<u16> {
-        match self.answer()?.message.edns.as_ref()?.option(EdnsCode::from(15))? {
-            EdnsOption::Unknown(_, bytes) => bytes.first_chunk().copied().map(u16::from_be_bytes),
-            _ => None,
-        }
-    }
-
     pub(super) fn reply(&self) -> DnsReply {
         let (status, mut records) = (self.status(), Vec::from_iter(self.records()));
         let (all, mut room) = (records.len(), MOST_BYTES);
@@ -112,20 +103,9 @@ impl Heard {
     }
 
     fn failure(&self) -> Option<String> {
-        let reason = match self.extended_error() {
-            Some(7) => " (a DNSSEC signature has expired)",
-            Some(8) => " (a DNSSEC signature is not valid yet)",
-            Some(6 | 9..=12) => " (DNSSEC validation failed)",
-            Some(15..=17) => " (it blocks the name)",
-            Some(22 | 23) => " (it cannot reach the domain's name servers)",
-            _ => "",
-        };
         match &self.0 {
             Err(cause) => Some(cause.clone()),
-            Ok(answer) => answer.fault().map(|fault| match fault {
-                DnsError::Refused(_) => format!("{fault}{reason}"),
-                _ => fault.to_string(),
-            }),
+            Ok(answer) => answer.fault().map(|fault| fault.to_string()),
         }
     }
 }
