@@ -1,6 +1,7 @@
 //! What the operator can set about the API. `docs/settings.md` explains each.
 
 use repute_core::Period;
+use repute_core::account::Role;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -11,6 +12,7 @@ pub struct Settings {
     pub role_prefix: String,
     pub most_body_bytes: usize,
     pub most_bulk_report_bytes: usize,
+    pub most_relay_bytes: usize,
     pub most_bulk_reports: usize,
     pub most_bulk_checks: usize,
     /// Reports on one page.
@@ -27,11 +29,18 @@ impl Default for Settings {
             role_prefix: "service".into(),
             most_body_bytes: 128 * 1_024,
             most_bulk_report_bytes: 16 * 1_024 * 1_024,
+            most_relay_bytes: 1_024 * 1_024,
             most_bulk_reports: 10_000,
             most_bulk_checks: 1_000,
             most_per_page: 100,
             body_timeout: Period::seconds(30),
             download_timeout: Period::minutes(10),
         }
+    }
+}
+
+impl Settings {
+    pub(crate) fn role_name(&self, role: Role) -> String {
+        format!("{}_{role}", self.role_prefix)
     }
 }

@@ -17,4 +17,4 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AccountId, KeyId, ReportId, ImportId);
+ids!(AccountId, KeyId, ReportId, ImportId, BundleId, MessageId);

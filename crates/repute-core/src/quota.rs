@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::account::{Role, Terms};
+use crate::account::{Licences, Role, Terms};
 use crate::{AccountId, Address, Period, Timestamp};
 
 /// How many uses a window allows.
@@ -25,6 +25,10 @@ impl Limit {
 
     pub fn less(self, used: u64) -> Self {
         self.map(|most| most.saturating_sub(used))
+    }
+
+    pub fn times(self, licences: Licences) -> Self {
+        self.map(|most| most.saturating_mul(licences.get().into()))
     }
 
     fn map(self, change: impl FnOnce(u64) -> u64) -> Self {
@@ -152,15 +156,13 @@ impl Default for Quotas {
 
 impl Quotas {
     pub fn of(&self, terms: &Terms) -> RoleQuota {
-        let licensed =
-            |limit: Limit| limit.map(|most| most.saturating_mul(terms.licences.get().into()));
         match terms.role {
             Role::Free => self.free,
             Role::Contributor => self.contributor,
             Role::Professional => self.professional,
             Role::Business => RoleQuota {
-                checks: licensed(self.business.checks),
-                reports: licensed(self.business.reports),
+                checks: self.business.checks.times(terms.licences),
+                reports: self.business.reports.times(terms.licences),
             },
             Role::Enterprise => self.enterprise,
             Role::Honeypot => self.honeypot,

@@ -50,6 +50,16 @@ impl Timestamp {
         self.floor(Period::DAY)
     }
 
+    /// 00:00 UTC on the first of this moment's month.
+    pub fn month(self) -> Self {
+        let day_of_month = jiff::tz::Offset::UTC.to_datetime(self.to_jiff()).day();
+        self.day().minus(Period::days(u32::from(day_of_month.unsigned_abs()) - 1))
+    }
+
+    pub fn next_month(self) -> Self {
+        self.month().plus(Period::days(31)).month()
+    }
+
     /// Prints as `2026-01-31T08:00:00+00:00`.
     pub fn with_offset(self) -> impl fmt::Display {
         self.to_jiff().display_with_offset(jiff::tz::Offset::UTC)
@@ -192,6 +202,20 @@ mod tests {
         let moment: Timestamp = "2026-03-01T01:30:00+02:00".parse().unwrap();
         assert_eq!(moment.day().to_string(), "2026-02-28T00:00:00Z");
         assert_eq!(moment.with_offset().to_string(), "2026-02-28T23:30:00+00:00");
+    }
+
+    #[test]
+    fn months_have_their_own_lengths() {
+        for (moment, month, next) in [
+            ("2028-02-29T23:59:59Z", "2028-02-01", "2028-03-01"),
+            ("2026-12-01T00:00:00Z", "2026-12-01", "2027-01-01"),
+        ] {
+            let moment: Timestamp = moment.parse().unwrap();
+            assert_eq!(
+                [moment.month(), moment.next_month()].map(|it| it.format("%F").to_string()),
+                [month, next]
+            );
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use repute_core::Address;
-use repute_core::account::{Account, Feature, Key, KeyHash, PlainKey};
+use repute_core::account::{Account, Feature, Key, KeyHash, PlainKey, Site};
 use repute_core::quota::{Allowance, Counter, Limit};
 
 use crate::{Engine, Error, Health, Result};
@@ -13,6 +13,8 @@ use crate::{Engine, Error, Health, Result};
 pub struct Member {
     pub account: Account,
     pub key: Key,
+    /// Oldest first.
+    pub sites: Arc<[Site]>,
 }
 
 #[derive(Debug, Clone)]
@@ -24,6 +26,10 @@ pub struct Caller {
 impl Caller {
     pub fn anonymous(address: Address) -> Self {
         Self { address, member: None }
+    }
+
+    pub(crate) fn of(address: Address, member: Arc<Member>) -> Self {
+        Self { address, member: Some(member) }
     }
 
     pub fn member(&self) -> Result<&Member> {
@@ -72,7 +78,7 @@ impl Engine {
             self.follower.next_round().await;
             member = self.directory.find(&hash);
         }
-        Ok(Caller { address, member: Some(member.ok_or(Error::Unauthorized)?) })
+        Ok(Caller::of(address, member.ok_or(Error::Unauthorized)?))
     }
 
     /// Where a caller's quota stands. Costs nothing.

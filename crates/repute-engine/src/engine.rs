@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use repute_core::Timestamp;
+use repute_core::relay::Channel;
 use repute_net::geo::Geo;
 use repute_store::Store;
 use tokio::sync::Mutex;
@@ -21,7 +22,7 @@ use crate::lists::Downloads;
 use crate::meter::Counters;
 use crate::ranking::Ranker;
 use crate::statistics::Figures;
-use crate::{Admin, Clock, Error, Result, Settings};
+use crate::{Admin, Clock, Error, Result, Settings, Transports};
 
 const SECOND: Duration = Duration::from_secs(1);
 const FOLLOW_EVERY: Duration = Duration::from_millis(100);
@@ -31,6 +32,7 @@ pub struct Engine {
     pub(crate) store: Store,
     pub(crate) clock: Clock,
     pub(crate) geo: Geo,
+    pub(crate) transports: Transports,
 
     pub(crate) directory: Directory,
     pub(crate) index: Index,
@@ -59,7 +61,13 @@ pub enum Health {
 
 impl Engine {
     /// An engine that refuses every caller until it is [started](Self::start).
-    pub fn new(store: Store, geo: Geo, clock: Clock, settings: Settings) -> Arc<Self> {
+    pub fn new(
+        store: Store,
+        geo: Geo,
+        transports: Transports,
+        clock: Clock,
+        settings: Settings,
+    ) -> Arc<Self> {
         Arc::new(Self {
             directory: Directory::default(),
             index: Index::default(),
@@ -78,6 +86,7 @@ impl Engine {
             store,
             clock,
             geo,
+            transports,
         })
     }
 
@@ -102,6 +111,11 @@ impl Engine {
             engine.settle_totals().await.map(|()| SECOND)
         });
         self.repeat("running a job", |engine| async move { engine.work_and_rest().await });
+        for &channel in Channel::ALL.iter().filter(|channel| self.transports.has(**channel)) {
+            self.repeat("delivering", move |engine| async move {
+                engine.deliver_next(channel).await.map(|()| Duration::ZERO)
+            });
+        }
         self.repeat("reading geo files", |engine| async move {
             engine.reload_geo().await.map(|()| 2 * SECOND)
         });
@@ -162,8 +176,11 @@ impl Engine {
     }
 
     /// Runs `step` until the engine stops, resting in between for as long as it asks.
-    fn repeat<F>(self: &Arc<Self>, work: &'static str, step: fn(Arc<Self>) -> F)
-    where
+    fn repeat<F>(
+        self: &Arc<Self>,
+        work: &'static str,
+        step: impl Fn(Arc<Self>) -> F + Send + 'static,
+    ) where
         F: Future<Output = Result<Duration>> + Send + 'static,
     {
         let engine = Arc::clone(self);

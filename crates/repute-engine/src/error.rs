@@ -2,6 +2,8 @@ use repute_core::account::Feature;
 use repute_core::quota::Allowance;
 use repute_store::StoreError;
 
+use crate::RelayRefusal;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a use case refused. Each API dialect has its own words for these.
@@ -15,6 +17,8 @@ pub enum Error {
     Exhausted(Allowance),
     #[error("the account has too many downloads under way")]
     TooManyDownloads,
+    #[error(transparent)]
+    Relay(RelayRefusal),
     #[error("the service is still loading")]
     Loading,
     #[error("too many reports are waiting to be stored")]

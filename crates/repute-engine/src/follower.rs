@@ -116,7 +116,12 @@ impl Engine {
                 Change::Summaries(changed) => addresses.extend(changed),
                 Change::Account(id) => {
                     let account = reader.accounts_by_id(&[id]).await?.pop();
-                    self.directory.replace(id, account, reader.keys_of(id).await?);
+                    self.directory.replace(
+                        id,
+                        account,
+                        reader.keys_of(id).await?,
+                        reader.sites_of(id).await?,
+                    );
                 }
                 Change::Protection => self.index.set_protected(reader.protected_ranges().await?),
                 Change::HalfLife => self.index.set_half_life(reader.half_life().await?),
@@ -147,7 +152,11 @@ impl Engine {
             summaries.update(&page);
         }
 
-        self.directory.replace_all(reader.accounts().await?, reader.keys().await?);
+        self.directory.replace_all(
+            reader.accounts().await?,
+            reader.keys().await?,
+            reader.sites().await?,
+        );
         self.index.set_protected(reader.protected_ranges().await?);
         self.index.set_half_life(reader.half_life().await?);
         self.index.replace_summaries(summaries);

@@ -1,7 +1,9 @@
 //! What the operator can set about the engine. `docs/settings.md` explains each.
 
 use repute_core::Period;
-use repute_core::quota::Quotas;
+use repute_core::account::{Role, SiteLimits};
+use repute_core::quota::{Limit, Quotas};
+use repute_core::relay::{Backoff, Channel, Volumes};
 use repute_core::score::HalfLife;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,8 @@ pub struct Settings {
     pub reports: Reports,
     pub lists: Lists,
     pub statistics: Statistics,
+    pub relay: Relay,
+    pub sites: SiteLimits,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -89,5 +93,50 @@ pub struct Statistics {
 impl Default for Statistics {
     fn default() -> Self {
         Self { attack_map_cache: Period::minutes(30), most_trend_days: 365 }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Relay {
+    pub professional: Volumes,
+    pub business: Volumes,
+    pub enterprise: Volumes,
+    pub mail_backoff: Backoff,
+    pub sms_backoff: Backoff,
+    /// The waits between tries. After the last, a message is given up.
+    pub retries: Vec<Period>,
+}
+
+impl Default for Relay {
+    fn default() -> Self {
+        let volumes = |mail, sms| Volumes { mail: Limit::Of(mail), sms: Limit::Of(sms) };
+        let minutes = |waits: &[u32]| waits.iter().copied().map(Period::minutes).collect();
+        Self {
+            professional: volumes(500, 25),
+            business: volumes(2_500, 75),
+            enterprise: volumes(25_000, 750),
+            mail_backoff: Backoff { after: 10, waits: minutes(&[1, 2, 5, 15]) },
+            sms_backoff: Backoff { after: 1, waits: minutes(&[2, 5, 15, 30, 60]) },
+            retries: minutes(&[1, 2, 5, 15, 60, 240]),
+        }
+    }
+}
+
+impl Relay {
+    pub(crate) fn volumes(&self, role: Role) -> Option<Volumes> {
+        match role {
+            Role::Professional => Some(self.professional),
+            Role::Business => Some(self.business),
+            Role::Enterprise => Some(self.enterprise),
+            Role::Free | Role::Contributor | Role::Honeypot => None,
+        }
+    }
+
+    pub(crate) fn backoff(&self, channel: Channel) -> &Backoff {
+        match channel {
+            Channel::Mail => &self.mail_backoff,
+            Channel::Sms => &self.sms_backoff,
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! What Repute takes from outside: geo databases, and the one HTTP client that fetches for it.
+//! Everything that crosses the edge of Repute: DNS, HTTP, mail and SMS, and geo databases.
 
 mod atomic_file;
 pub mod dns;
 pub mod geo;
 pub mod http;
+pub mod post;
 #[cfg(feature = "testing")]
 pub mod testing;

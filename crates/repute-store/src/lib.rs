@@ -19,4 +19,5 @@ pub use location::Location;
 pub use pools::Store;
 pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
+pub use tables::outbox::Parcel;
 pub use tables::statistics::Statistics;

@@ -10,7 +10,9 @@ use clap_complete::Shell;
 use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
-use crate::commands::{account, config, geo, import, key, protect, serve, source, tool};
+use crate::commands::{
+    account, bundle, config, geo, import, key, protect, serve, site, source, tool,
+};
 use crate::settings::{Layers, Settings};
 
 /// A self-hosted IP threat-reputation service.
@@ -47,6 +49,12 @@ enum Command {
     /// Create and revoke API keys
     #[command(subcommand)]
     Key(key::Command),
+    /// List and remove an account's sites
+    #[command(subcommand)]
+    Site(site::Command),
+    /// Credit and refund messages for the relay
+    #[command(subcommand)]
+    Bundle(bundle::Command),
     /// Import a list of addresses as a named source
     Import(import::Import),
     /// List and remove imported sources
@@ -104,6 +112,8 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Serve(serve) => serve::run(settings(serve.listen)?).await?,
         Command::Account(command) => command.run(&settings(None)?).await?,
         Command::Key(command) => command.run(&settings(None)?).await?,
+        Command::Site(command) => command.run(&settings(None)?).await?,
+        Command::Bundle(command) => command.run(&settings(None)?).await?,
         Command::Import(import) => import.run(&settings(None)?).await?,
         Command::Source(command) => command.run(&settings(None)?).await?,
         Command::Protect(command) => command.run(&settings(None)?).await?,

@@ -4,7 +4,8 @@ use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
 use repute_core::Timestamp;
-use repute_engine::Error;
+use repute_core::relay::Shortfall;
+use repute_engine::{Error, RelayRefusal};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -19,7 +20,6 @@ pub(crate) enum Failure {
     BadInput(BadInput),
     NotFound,
     MethodNotAllowed,
-    NoRelay,
 }
 
 /// An error. `code` and `message` also stand at the top level, where clients in the field look.
@@ -64,9 +64,6 @@ impl Failure {
                 "method_not_allowed",
                 "This endpoint does not take that method.",
             ),
-            Self::NoRelay => {
-                said(Status::SERVICE_UNAVAILABLE, "relay_unavailable", "This service has no relay.")
-            }
             Self::Refused(error) => match error {
                 Error::Unauthorized => {
                     said(Status::UNAUTHORIZED, "invalid_api_key", "Invalid or missing API key.")
@@ -86,6 +83,29 @@ impl Failure {
                     "too_many_downloads",
                     "Your account has too many downloads under way.",
                 ),
+                Error::Relay(refusal) => {
+                    let (status, code) = match refusal {
+                        RelayRefusal::NoTransport(_) => {
+                            (Status::SERVICE_UNAVAILABLE, "relay_unavailable")
+                        }
+                        RelayRefusal::Country => {
+                            (Status::UNPROCESSABLE_ENTITY, "country_not_supported")
+                        }
+                        RelayRefusal::SiteLimit => {
+                            (Status::PAYMENT_REQUIRED, "domain_limit_exceeded")
+                        }
+                        RelayRefusal::Unfunded(Shortfall::NothingLeft) => {
+                            (Status::PAYMENT_REQUIRED, "relay_quota_exhausted")
+                        }
+                        RelayRefusal::Unfunded(Shortfall::InDebt) => {
+                            (Status::PAYMENT_REQUIRED, "negative_balance")
+                        }
+                        RelayRefusal::TooSoon { .. } => {
+                            (Status::TOO_MANY_REQUESTS, "recipient_backoff")
+                        }
+                    };
+                    (status, code, format!("Not sent: {refusal}."))
+                }
                 Error::Loading => {
                     said(Status::SERVICE_UNAVAILABLE, "loading", "The service is starting.")
                 }
@@ -115,6 +135,9 @@ impl Failure {
         match self {
             Self::Refused(Error::Exhausted(allowance)) => {
                 retry_after = allowance.resets_at.since(now).as_seconds().max(1)
+            }
+            Self::Refused(Error::Relay(RelayRefusal::TooSoon { until })) => {
+                retry_after = until.since(now).as_seconds().max(1)
             }
             Self::Refused(Error::Unavailable(cause)) => {
                 tracing::debug!(%request_id, cause, "refused a request")

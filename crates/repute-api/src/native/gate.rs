@@ -13,6 +13,7 @@ use crate::output::{RATE_LIMIT, allow_any_origin, preflight, write_rate_headers}
 use crate::{Api, Origin};
 
 const KEY: HeaderName = HeaderName::from_static("x-key");
+const SITE: HeaderName = HeaderName::from_static("x-rip-site");
 
 impl Native {
     pub(crate) async fn answer(&self, origin: Origin, request: Request) -> Response {
@@ -57,7 +58,14 @@ async fn identify(
         Some(value) => Some(String::from_utf8_lossy(value.as_bytes())),
         None => query.text("key")?.filter(|key| !key.is_empty()),
     };
-    Ok(api.engine.identify(origin.address, key.as_deref()).await?)
+    let caller = api.engine.identify(origin.address, key.as_deref()).await?;
+    Ok(
+        match headers.get(SITE).and_then(|site| str::from_utf8(site.as_bytes()).ok()?.parse().ok())
+        {
+            Some(site) => api.engine.note_site(caller, &site).await,
+            None => caller,
+        },
+    )
 }
 
 /// Whether the endpoint needs no key, so that any web page may read it.

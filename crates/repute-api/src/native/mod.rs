@@ -60,6 +60,9 @@ fn endpoints() -> OpenApiRouter<Api> {
         .routes(routes!(attack_map::attack_map_data))
         .routes(routes!(trends::trends))
         .routes(routes!(verify_key::verify_key))
+        .routes(routes!(relay::quota::relay_quota))
+        .routes(routes!(relay::mail::relay_mail))
+        .routes(routes!(relay::sms::relay_sms))
         .merge(blacklist::deprecated::endpoints())
 }
 
@@ -74,7 +77,6 @@ impl Native {
         let document = Bytes::from(openapi::complete(document).to_json().unwrap_or_default());
         let endpoints = endpoints
             .route("/openapi.json", get(async move || ([(CONTENT_TYPE, JSON)], document)))
-            .merge(relay::routes())
             .method_not_allowed_fallback(async || Failure::MethodNotAllowed);
         let router = Router::new().nest(BASE, endpoints).fallback(async || Failure::NotFound);
         Self { api: api.clone(), router: router.with_state(api.clone()) }

@@ -21,21 +21,23 @@ use super::failure::ErrorBody;
     servers((url = "/api/v2")),
     security(("key" = [])),
     components(schemas(ErrorBody)),
-    tags((name = "Check"), (name = "Report"), (name = "Blacklist"), (name = "Statistics"), (name = "Account")),
+    tags((name = "Check"), (name = "Report"), (name = "Blacklist"), (name = "Statistics"), (name = "Account"), (name = "Relay")),
 )]
 pub(super) struct Frame;
 
 const REFUSALS: &[(&str, &str)] = &[
     ("400", "A parameter or the body is not valid. The message says which, and why"),
     ("401", "The key is missing or not valid"),
+    ("402", "Nothing is left to pay with, or the site is beyond the account's limit"),
     ("403", "The key's role lacks this endpoint"),
     ("404", "There is no such path"),
     ("408", "The body came too slowly"),
     ("413", "The body is too large"),
+    ("422", "The service sends no SMS to that country"),
     ("429", "A limit is reached. `Retry-After` says for how long"),
     (
         "503",
-        "The service is starting, overloaded or without its database. `Retry-After` says when to try again",
+        "The service is starting, overloaded, or lacks its database or a transport. `Retry-After` says when to try again",
     ),
 ];
 

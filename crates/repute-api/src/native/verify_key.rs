@@ -30,7 +30,8 @@ pub(super) async fn verify_key(
 ) -> Answer<KeyDetails> {
     let member = caller.member()?;
     let role = member.account.terms.role;
-    let role_name = format!("{}_{role}", api.settings.role_prefix);
+    let role_name = api.settings.role_name(role);
+    let site_limit = api.engine.settings().sites.of(&member.account.terms);
     let [checks, reports] =
         [Meter::Checks, Meter::Reports].map(|meter| api.engine.allowance(&caller, meter));
 
@@ -62,6 +63,15 @@ pub(super) async fn verify_key(
             daily_report_usage: reports.used,
             reset_time: checks.resets_at,
         },
+        domains: Domains {
+            used: member.sites.len(),
+            limit: number(site_limit),
+            status: if site_limit.admits(member.sites.len() as u64, 0) {
+                "ok"
+            } else {
+                "over_limit"
+            },
+        },
         features: Features {
             can_check: true,
             can_report: true,
@@ -72,7 +82,7 @@ pub(super) async fn verify_key(
     Ok(Reply::new(details).saying("The key is valid."))
 }
 
-fn number(limit: Limit) -> i64 {
+pub(super) fn number(limit: Limit) -> i64 {
     match limit {
         Limit::Of(count) => count.try_into().unwrap_or(i64::MAX),
         Limit::Unlimited => -1,
@@ -95,6 +105,17 @@ pub(super) struct KeyDetails {
     is_honeypot_key: bool,
     limits: Limits,
     features: Features,
+    domains: Domains,
+}
+
+/// The account's sites, learnt from the header `X-Rip-Site` and from relay calls.
+#[derive(Serialize, ToSchema)]
+struct Domains {
+    used: usize,
+    /// -1 means unlimited.
+    limit: i64,
+    /// `ok` or `over_limit`.
+    status: &'static str,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -52,6 +52,8 @@ impl fmt::Display for Email {
     }
 }
 
+crate::serde_as_text!(Email);
+
 #[cfg(test)]
 mod tests {
     use super::*;

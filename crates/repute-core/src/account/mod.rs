@@ -4,6 +4,7 @@ mod email;
 mod key;
 mod pseudonym;
 mod role;
+mod site;
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,6 +13,7 @@ pub use self::email::{Email, EmailError};
 pub use self::key::{Key, KeyHash, PlainKey};
 pub use self::pseudonym::Pseudonyms;
 pub use self::role::{Feature, Role};
+pub use self::site::{Site, SiteError, SiteLimits};
 use crate::{AccountId, Timestamp};
 
 crate::words! {

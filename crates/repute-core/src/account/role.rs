@@ -19,6 +19,7 @@ pub enum Feature {
     BulkCheck,
     ReportDetails,
     Trends,
+    Relay,
     WhiteLabel,
     BulkReport,
 }
@@ -28,7 +29,9 @@ impl Feature {
     pub fn least_role(self) -> Role {
         match self {
             Self::Blacklist => Role::Contributor,
-            Self::BulkCheck | Self::ReportDetails | Self::Trends => Role::Professional,
+            Self::BulkCheck | Self::ReportDetails | Self::Trends | Self::Relay => {
+                Role::Professional
+            }
             Self::WhiteLabel => Role::Business,
             Self::BulkReport => Role::Enterprise,
         }
@@ -37,6 +40,7 @@ impl Feature {
 
 impl Role {
     pub fn has(self, feature: Feature) -> bool {
-        self >= feature.least_role()
+        // Anyone can make a honeypot speak, so it must not be able to send messages.
+        self >= feature.least_role() && (self, feature) != (Self::Honeypot, Feature::Relay)
     }
 }

@@ -3,11 +3,12 @@
 mod accounts;
 mod keys;
 mod protection;
+mod relay;
 mod sources;
 
-use repute_core::account::Email;
+use repute_core::account::{Email, Site};
 use repute_core::text::Quoted;
-use repute_core::{Name, Network};
+use repute_core::{BundleId, Name, Network};
 use repute_store::{Store, StoreError};
 
 pub use self::accounts::TermsChange;
@@ -38,6 +39,10 @@ pub enum AdminError {
     NoSuchKey,
     #[error("there is no source called {}", Quoted::new(.0.as_str()))]
     NoSuchSource(Name),
+    #[error("there is no bundle {0} that could be refunded")]
+    NoSuchBundle(BundleId),
+    #[error("the account has no site {0}")]
+    NoSuchSite(Site),
     #[error("{0} is not protected")]
     NotProtected(Network),
     #[error("{inner} is protected as part of {outer}; only that whole range can be removed")]

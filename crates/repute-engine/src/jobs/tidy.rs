@@ -1,5 +1,6 @@
 //! Deletes what has served its purpose.
 
+use repute_core::relay::Backoff;
 use repute_core::{Period, Timestamp};
 use repute_store::Transaction;
 
@@ -17,6 +18,7 @@ pub(super) async fn step(
     let mut unfinished = transaction.trim_log(log_mark, ROWS).await? > 0;
     unfinished |= transaction.forget_callers(now.day(), ROWS).await? > 0;
     unfinished |= transaction.forget_routes(now.minus(Period::days(2)), ROWS).await? > 0;
+    unfinished |= transaction.forget_messages(now.minus(Backoff::MEMORY), ROWS).await? > 0;
     // No import runs for a day, so an older one without a source was replaced or abandoned.
     if let Some(import) = transaction.unused_import(now.minus(Period::DAY)).await? {
         transaction.shrink_import(import).await?;

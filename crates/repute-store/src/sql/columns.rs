@@ -1,11 +1,12 @@
 //! How each type is kept in a column: as an integer, a boolean, text or bytes.
 
-use repute_core::account::{Email, KeyHash, Licences, Pseudonyms, Role, Standing};
+use repute_core::account::{Email, KeyHash, Licences, Pseudonyms, Role, Site, Standing};
+use repute_core::relay::{Channel, Message};
 use repute_core::score::HalfLife;
 use repute_core::totals::Grain;
 use repute_core::{
-    AccountId, Address, CategorySet, Country, ImportId, KeyId, Name, Network, Period, ReportId,
-    Timestamp,
+    AccountId, Address, BundleId, CategorySet, Country, ImportId, KeyId, MessageId, Name, Network,
+    Period, ReportId, Timestamp,
 };
 use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
 
@@ -77,7 +78,7 @@ columns! {
         |value| (*value).try_into().unwrap_or(i64::MAX),
         |raw| raw.try_into().ok()
     }
-    AccountId, ImportId, KeyId, ReportId => i64 { |id| id.0, |raw| Some(Self(raw)) }
+    AccountId, BundleId, ImportId, KeyId, MessageId, ReportId => i64 { |id| id.0, |raw| Some(Self(raw)) }
     Timestamp => i64 { |moment| moment.unix(), |raw| Some(Self::from_unix(raw)) }
     HalfLife => i64 {
         |half_life| half_life.0.as_seconds().into(),
@@ -90,9 +91,13 @@ columns! {
     }
 
     String => String { Clone::clone, Some }
-    Country, Email, Grain, Name, Network, Role, Standing => String {
+    Channel, Country, Email, Grain, Name, Network, Role, Site, Standing => String {
         ToString::to_string,
         |raw| raw.parse().ok()
+    }
+    Message => String {
+        |message| serde_json::to_string(message).unwrap_or_default(),
+        |raw| serde_json::from_str(&raw).ok()
     }
 
     Address => Vec<u8> {

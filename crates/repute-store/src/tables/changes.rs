@@ -13,7 +13,7 @@ use crate::{Reader, Result, StoreError, Unordered};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     Summaries(Vec<Address>),
-    /// The account or any of its keys.
+    /// The account, or any of its keys or sites.
     Account(AccountId),
     Protection,
     Sources,

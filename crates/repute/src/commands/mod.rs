@@ -1,12 +1,14 @@
 //! One file for each command. A command reads its arguments, calls a use case and prints.
 
 pub(crate) mod account;
+pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod geo;
 pub(crate) mod import;
 pub(crate) mod key;
 pub(crate) mod protect;
 pub(crate) mod serve;
+pub(crate) mod site;
 pub(crate) mod source;
 pub(crate) mod tool;
 mod welcome;

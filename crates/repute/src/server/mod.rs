@@ -35,7 +35,8 @@ impl Server {
         let store = Store::open(&settings.database)
             .await
             .with_context(|| format!("cannot open {}", settings.database))?;
-        let engine = Engine::new(store, settings.geo(), clock, settings.engine());
+        let engine =
+            Engine::new(store, settings.geo(), settings.transports()?, clock, settings.engine());
 
         let edge = Edge::new(
             repute_api::Routes::new(Arc::clone(&engine), toolbox, settings.api.clone()),

@@ -6,11 +6,14 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
+use repute_core::account::SiteLimits;
 use repute_core::quota::Quotas;
 use repute_core::{Network, Period};
-use repute_engine::settings::{Lists, Reports, Score, Statistics};
+use repute_engine::Transports;
+use repute_engine::settings::{Lists, Relay, Reports, Score, Statistics};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
+use repute_net::post::{MailSettings, Mailer, SetupError, SmsSettings, Texter};
 use repute_store::Location;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -35,9 +38,13 @@ pub struct Settings {
     pub import: ListLimits,
     pub lists: Lists,
     pub log: logging::Settings,
+    pub mail: MailSettings,
     pub quotas: Quotas,
+    pub relay: Relay,
     pub reports: Reports,
     pub score: Score,
+    pub sites: SiteLimits,
+    pub sms: SmsSettings,
     pub statistics: Statistics,
     pub tools: repute_tools::Settings,
 }
@@ -68,9 +75,13 @@ impl Default for Settings {
             import: Default::default(),
             lists: Default::default(),
             log: Default::default(),
+            mail: Default::default(),
             quotas: Default::default(),
+            relay: Default::default(),
             reports: Default::default(),
             score: Default::default(),
+            sites: Default::default(),
+            sms: Default::default(),
             statistics: Default::default(),
             tools: Default::default(),
         }
@@ -106,6 +117,10 @@ impl Settings {
         )
     }
 
+    pub fn transports(&self) -> Result<Transports, SetupError> {
+        Ok(Transports::new(Mailer::new(&self.mail)?, Texter::new(&self.sms)?))
+    }
+
     pub fn engine(&self) -> repute_engine::Settings {
         repute_engine::Settings {
             quotas: self.quotas.clone(),
@@ -113,14 +128,17 @@ impl Settings {
             reports: self.reports.clone(),
             lists: self.lists.clone(),
             statistics: self.statistics.clone(),
+            relay: self.relay.clone(),
+            sites: self.sites.clone(),
         }
     }
 
     /// Refuses values that are well-formed, and would leave the service unable to do its job.
     fn check(&self) -> anyhow::Result<()> {
         for (key, value) in self.flattened() {
-            let zero_has_a_meaning = key.starts_with("quotas.")
-                || key.starts_with("import.")
+            let zero_has_a_meaning = ["quotas.", "import.", "relay.", "sites."]
+                .iter()
+                .any(|section| key.starts_with(section))
                 || key == "tools.cache_bytes"
                 || key == "reports.most_comment_bytes";
             ensure!(value != 0 || zero_has_a_meaning, "the setting {key} must be at least 1");
@@ -129,6 +147,7 @@ impl Settings {
             self.lists.rescore_every <= Period::minutes(15),
             "the setting lists.rescore_every must be 15m or less"
         );
+        self.transports()?;
         Ok(())
     }
 

@@ -51,6 +51,9 @@ fn endpoints() -> Vec<Endpoint> {
             (0, 0, 2),
         ),
         get("/trends", Some(Professional), (0, 0, 0)),
+        get("/relay-quota", Some(Free), (0, 0, 0)),
+        Endpoint { status: 503, ..post("/relay-mail", json!({}), Professional, (0, 0, 0)) },
+        Endpoint { status: 503, ..post("/relay-sms", json!({}), Professional, (0, 0, 0)) },
         moved("/blacklist-detailed"),
         moved("/blacklist-combined"),
         moved("/blacklist-export/git"),
@@ -93,6 +96,7 @@ async fn each_role_gets_the_status_and_the_charge_of_the_endpoint_table() {
                 (None, None) => (endpoint.status, (public, 0, 0)),
                 (None, Some(_)) => (401, (0, 0, 0)),
                 (Some(role), Some(least)) if role < least => (403, (0, 0, 0)),
+                (Some(Role::Honeypot), _) if endpoint.status == 503 => (403, (0, 0, 0)),
                 (Some(_), _) => (endpoint.status, (0, checks, reports)),
             };
 

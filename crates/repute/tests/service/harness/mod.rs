@@ -1,5 +1,6 @@
 mod app;
 mod client;
+pub(crate) mod post;
 pub(crate) mod program;
 
 pub(crate) use app::App;

@@ -1,0 +1,119 @@
+//! Delivers what waits in the outbox. No transaction is open while a server is being spoken to.
+
+use std::time::Duration;
+
+use repute_core::Period;
+use repute_core::relay::{Channel, Message, Usage};
+use repute_net::post::{DeliveryError, Mailer, Texter};
+use repute_store::Parcel;
+use tokio::sync::Notify;
+use tokio::time::timeout;
+
+use crate::{Engine, Result};
+
+/// How long one try may take. Its claim holds a little longer.
+const PATIENCE: Duration = Duration::from_secs(20);
+const LEASE: Period = Period::seconds(30);
+
+/// The ways out that the operator has set up.
+#[derive(Default)]
+pub struct Transports {
+    mail: Option<Mailer>,
+    sms: Option<Texter>,
+    new_mail: Notify,
+    new_sms: Notify,
+}
+
+impl Transports {
+    pub fn new(mail: Option<Mailer>, sms: Option<Texter>) -> Self {
+        Self { mail, sms, ..Self::default() }
+    }
+
+    pub(crate) fn has(&self, channel: Channel) -> bool {
+        match channel {
+            Channel::Mail => self.mail.is_some(),
+            Channel::Sms => self.sms.is_some(),
+        }
+    }
+
+    pub(super) fn reaches(&self, message: &Message) -> bool {
+        match message {
+            Message::Mail(_) => true,
+            Message::Sms(sms) => self.sms.as_ref().is_some_and(|texter| texter.reaches(&sms.to)),
+        }
+    }
+
+    pub(super) fn announce(&self, channel: Channel) {
+        self.arrivals(channel).notify_one();
+    }
+
+    fn arrivals(&self, channel: Channel) -> &Notify {
+        match channel {
+            Channel::Mail => &self.new_mail,
+            Channel::Sms => &self.new_sms,
+        }
+    }
+
+    async fn send(&self, parcel: &Parcel) -> std::result::Result<(), DeliveryError> {
+        let id = format!("relay.{}.{}", parcel.id, parcel.queued_at.unix());
+        match (&parcel.message, &self.mail, &self.sms) {
+            (Message::Mail(mail), Some(mailer), _) => mailer.send(mail, &id).await,
+            (Message::Sms(sms), _, Some(texter)) => texter.send(sms, &id).await,
+            _ => Err(DeliveryError::Final("no transport is set up".into())),
+        }
+    }
+}
+
+impl Engine {
+    /// Tries one message, or waits a moment for one. Each channel has its own turn, so a slow
+    /// mail server delays no SMS.
+    pub(crate) async fn deliver_next(&self, channel: Channel) -> Result<()> {
+        let now = self.now();
+        if !self.store.read().await?.has_due_message(channel, now).await? {
+            let arrival =
+                timeout(Duration::from_secs(1), self.transports.arrivals(channel).notified());
+            self.stopping.run_until_cancelled(arrival).await;
+            return Ok(());
+        }
+        let mut claiming = self.store.write_unordered().await?;
+        let Some(parcel) = claiming.claim_message(channel, now, now.plus(LEASE)).await? else {
+            return Ok(());
+        };
+        claiming.commit().await?;
+
+        let outcome = timeout(PATIENCE, self.transports.send(&parcel)).await;
+        self.conclude(
+            &parcel,
+            outcome.unwrap_or_else(|_| Err(DeliveryError::Passing("no answer in time".into()))),
+        )
+        .await
+    }
+
+    async fn conclude(
+        &self,
+        parcel: &Parcel,
+        outcome: std::result::Result<(), DeliveryError>,
+    ) -> Result<()> {
+        let (id, channel) = (parcel.id, parcel.message.channel());
+        let next_wait = self.settings.relay.retries.get(parcel.tries.saturating_sub(1));
+        let mut transaction = self.store.write_unordered().await?;
+        let count = match (outcome, next_wait) {
+            (Ok(()), _) => Usage { sent: 1, ..Usage::default() },
+            (Err(DeliveryError::Passing(cause)), Some(wait)) => {
+                tracing::warn!(%id, %channel, cause, "a message was not taken, and is tried again in {wait}");
+                transaction.postpone_message(parcel, self.now().plus(*wait)).await?;
+                return Ok(transaction.commit().await?);
+            }
+            (Err(cause), _) => {
+                tracing::error!(%id, %channel, %cause, "a message is given up");
+                Usage { failed: 1, ..Usage::default() }
+            }
+        };
+        if transaction.finish_message(id).await? {
+            transaction
+                .add_relay_usage(parcel.account, channel, parcel.queued_at.month(), count)
+                .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}
