@@ -9,3 +9,4 @@ mod cli;
 mod figures;
 mod harness;
 mod needs_lab;
+mod relay;
