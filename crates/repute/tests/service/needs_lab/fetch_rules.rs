@@ -97,3 +97,13 @@ async fn only_the_start_of_a_body_without_end_is_read() {
         .assert_reports(json!({"status_code": 200}))
         .assert_mentions("default-src endless.web.lab");
 }
+
+#[tokio::test]
+#[ignore = "needs the lab"]
+async fn a_page_is_graded_without_following_its_plain_http_to_a_private_address() {
+    let answer = Endpoint::at(PATH).await.url("astray.web.lab").await;
+    assert_no_trespass();
+    answer
+        .assert_reports(json!({"final_url": "https://astray.web.lab/"}))
+        .assert_mentions("not public");
+}
