@@ -4,7 +4,6 @@
 mod health;
 mod input;
 mod native;
-mod origin;
 mod output;
 mod reference;
 mod settings;
@@ -13,14 +12,15 @@ mod tools;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
+use axum::http::Uri;
 use axum::response::Response;
 use axum::{Extension, Router};
+use repute_core::{Origin, RequestId};
 use repute_engine::Engine;
 use repute_tools::Toolbox;
 use tower::ServiceExt;
 
 use self::native::{Failure, Native};
-pub use self::origin::{Origin, RequestId};
 pub use self::settings::Settings;
 use self::tools::Tools;
 
@@ -50,6 +50,14 @@ impl Routes {
                 refuse(api, origin, Failure::MethodNotAllowed)
             });
         Self { native: Native::new(&api), tools, others: others.with_state(api) }
+    }
+
+    /// Whether a program is asking. A wrong version or namespace is, too, and is refused in JSON.
+    pub fn claims(uri: &Uri) -> bool {
+        let (path, top) = (uri.path(), uri.path().split('/').nth(1).unwrap_or_default());
+        matches!(top, "api" | "healthz" | "readyz")
+            || top.eq_ignore_ascii_case("wp-json")
+            || path.starts_with("/docs/api")
     }
 
     pub async fn answer(&self, origin: Origin, mut request: Request) -> Response {

@@ -34,6 +34,10 @@ pub fn cut(text: &str, bytes: usize) -> &str {
     text.get(..text.floor_char_boundary(bytes)).unwrap_or(text)
 }
 
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Makes serde write a type by its `Display` and read it by its `FromStr`.
 #[macro_export]
 macro_rules! serde_as_text {

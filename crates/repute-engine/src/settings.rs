@@ -1,14 +1,15 @@
 //! What the operator can set about the engine. `docs/settings.md` explains each.
 
-use repute_core::Period;
 use repute_core::account::{Role, SiteLimits};
 use repute_core::quota::{Limit, Quotas};
 use repute_core::relay::{Backoff, Channel, Volumes};
 use repute_core::score::HalfLife;
+use repute_core::{Period, PublicUrl};
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Settings {
+    pub public_url: PublicUrl,
     pub quotas: Quotas,
     pub score: Score,
     pub reports: Reports,

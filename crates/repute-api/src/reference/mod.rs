@@ -18,10 +18,8 @@ pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
         api_definition: OpenApiSource::Uri(""),
         title: None,
     });
-    let to_reference = || get(async || Redirect::temporary("/docs/api"));
     Router::new()
-        .route("/", to_reference())
-        .route("/docs/api/", to_reference())
+        .route("/docs/api/", get(async || Redirect::temporary("/docs/api")))
         .route("/docs/api", page(native_base))
         .route("/docs/api/tools", page(tools_base))
         .route(

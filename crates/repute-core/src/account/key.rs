@@ -28,8 +28,7 @@ impl PlainKey {
 
     /// Makes a key of 54 characters.
     pub fn from_entropy(entropy: [u8; 24]) -> Self {
-        let digits = entropy.iter().map(|byte| format!("{byte:02x}"));
-        Self(std::iter::once(Self::PREFIX.to_owned()).chain(digits).collect())
+        Self(format!("{}{}", Self::PREFIX, crate::text::hex(&entropy)))
     }
 
     /// Whether a text looks like one of our keys.

@@ -5,6 +5,7 @@ mod key;
 mod pseudonym;
 mod role;
 mod site;
+mod token;
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,6 +15,7 @@ pub use self::key::{Key, KeyHash, PlainKey};
 pub use self::pseudonym::Pseudonyms;
 pub use self::role::{Feature, Role};
 pub use self::site::{Site, SiteError, SiteLimits};
+pub use self::token::{Token, TokenError, TokenHash};
 use crate::{AccountId, Timestamp};
 
 crate::words! {

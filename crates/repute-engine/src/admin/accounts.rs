@@ -2,9 +2,9 @@ use repute_core::ReportId;
 use repute_core::account::{Account, Email, Licences, PlainKey, Role, Standing, Terms};
 use repute_store::Reader;
 
-use super::keys::new_key;
 use super::{Admin, AdminError, Result};
 use crate::jobs::Task;
+use crate::secrets::new_key;
 
 /// What to change about an account. `None` leaves a term as it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

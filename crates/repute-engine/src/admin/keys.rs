@@ -3,6 +3,7 @@ use repute_core::account::{Email, Key, KeyHash, PlainKey};
 
 use super::accounts::find;
 use super::{Admin, AdminError, Result};
+use crate::secrets::new_key;
 
 impl Admin {
     /// The keys of one account, or of all.
@@ -39,10 +40,4 @@ impl Admin {
         transaction.commit().await?;
         Ok(key)
     }
-}
-
-pub(super) fn new_key() -> Result<PlainKey> {
-    let mut entropy = [0; 24];
-    getrandom::fill(&mut entropy)?;
-    Ok(PlainKey::from_entropy(entropy))
 }

@@ -10,9 +10,10 @@ use axum::body::Body;
 use axum::http::{HeaderName, HeaderValue, Request};
 use axum::response::Response;
 use hyper::body::Incoming;
-use repute_api::{Origin, RequestId, Routes};
+use repute_api::Routes;
 use repute_core::proxies::client_address;
-use repute_core::{Address, Network};
+use repute_core::{Address, Network, Origin, RequestId};
+use repute_web::Website;
 
 use crate::settings::Settings;
 
@@ -21,6 +22,7 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 pub(super) struct Edge {
     routes: Routes,
+    website: Website,
     trusted_proxies: Vec<Network>,
     log_requests: bool,
     requests: AtomicU64,
@@ -29,9 +31,10 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    pub(super) fn new(routes: Routes, settings: &Settings) -> Arc<Self> {
+    pub(super) fn new(routes: Routes, website: Website, settings: &Settings) -> Arc<Self> {
         Arc::new(Self {
             routes,
+            website,
             trusted_proxies: settings.trusted_proxies.clone(),
             log_requests: settings.log.requests,
             requests: AtomicU64::new(0),
@@ -57,8 +60,12 @@ impl Edge {
         let logged = self
             .log_requests
             .then(|| (request.method().clone(), request.uri().clone(), Instant::now()));
-        let mut response =
-            self.routes.answer(Origin { address, request_id }, request.map(Body::new)).await;
+        let origin = Origin { address, request_id, token: self.website.token(request.headers()) };
+        let mut response = if Routes::claims(request.uri()) {
+            self.routes.answer(origin, request.map(Body::new)).await
+        } else {
+            Box::pin(self.website.answer(origin, request.map(Body::new))).await
+        };
         if let Some((method, uri, began)) = logged {
             // The path alone: a query may hold a key.
             let (path, status, micros) =

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use repute_engine::{Clock, Engine};
 use repute_store::Store;
 use repute_tools::Toolbox;
+use repute_web::Website;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
@@ -35,16 +36,18 @@ impl Server {
         let store = Store::open(&settings.database)
             .await
             .with_context(|| format!("cannot open {}", settings.database))?;
-        let engine =
-            Engine::new(store, settings.geo(), settings.transports()?, clock, settings.engine());
+        let address = listener.local_addr()?;
+        let rules = settings.engine(settings.public_url(address)?);
+        let engine = Engine::new(store, settings.geo(), settings.transports()?, clock, rules);
 
         let edge = Edge::new(
             repute_api::Routes::new(Arc::clone(&engine), toolbox, settings.api.clone()),
+            Website::new(Arc::clone(&engine), settings.website()),
             settings,
         );
         let closing = CancellationToken::new();
         Ok(Self {
-            address: listener.local_addr()?,
+            address,
             accepting: tokio::spawn(connections::accept(
                 listener,
                 edge,

@@ -5,10 +5,10 @@ mod layers;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use repute_core::account::SiteLimits;
 use repute_core::quota::Quotas;
-use repute_core::{Network, Period};
+use repute_core::{Network, Period, PublicUrl};
 use repute_engine::Transports;
 use repute_engine::settings::{Lists, Relay, Reports, Score, Statistics};
 use repute_formats::ListLimits;
@@ -29,6 +29,8 @@ pub struct Settings {
     data_folder: PathBuf,
     #[serde(deserialize_with = "address_and_port")]
     pub listen: SocketAddr,
+    /// Empty for the address that the server listens on.
+    public_url: String,
     /// The peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<Network>,
 
@@ -68,6 +70,7 @@ impl Default for Settings {
             database: Location::Sqlite("repute.db".into()),
             data_folder: PathBuf::new(),
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
+            public_url: String::new(),
             trusted_proxies: Vec::new(),
             api: Default::default(),
             geo: Default::default(),
@@ -121,8 +124,26 @@ impl Settings {
         Ok(Transports::new(Mailer::new(&self.mail)?, Texter::new(&self.sms)?))
     }
 
-    pub fn engine(&self) -> repute_engine::Settings {
+    pub fn public_url(&self, listening: SocketAddr) -> anyhow::Result<PublicUrl> {
+        if self.public_url.is_empty() {
+            return Ok(listening.into());
+        }
+        self.public_url.parse().context("the setting public_url is not valid")
+    }
+
+    pub fn website(&self) -> repute_web::Settings {
+        repute_web::Settings {
+            body_timeout: self.api.body_timeout,
+            most_bulk_report_bytes: self.api.most_bulk_report_bytes,
+            most_bulk_reports: self.api.most_bulk_reports,
+            import: self.import.clone(),
+            is_demo: false,
+        }
+    }
+
+    pub fn engine(&self, public_url: PublicUrl) -> repute_engine::Settings {
         repute_engine::Settings {
+            public_url,
             quotas: self.quotas.clone(),
             score: self.score.clone(),
             reports: self.reports.clone(),
@@ -147,6 +168,7 @@ impl Settings {
             self.lists.rescore_every <= Period::minutes(15),
             "the setting lists.rescore_every must be 15m or less"
         );
+        self.public_url(self.listen)?;
         self.transports()?;
         Ok(())
     }

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use repute_core::Address;
+use crate::Address;
+use crate::account::Token;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Origin {
     /// The client's address, behind any trusted proxies.
     pub address: Address,
     pub request_id: RequestId,
+    /// From the website's cookie. It may stand for a session, or for nothing.
+    pub token: Option<Token>,
 }
 
 /// Ties an answer to its lines in the log.

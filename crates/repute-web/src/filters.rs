@@ -1,0 +1,34 @@
+//! How templates write numbers and words.
+
+use std::fmt::Display;
+
+/// `1234567` as `1,234,567`. A word, such as `unlimited`, stays as it is.
+#[askama::filter_fn]
+pub(crate) fn number(value: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
+    Ok(grouped(value))
+}
+
+pub(crate) fn grouped(value: impl Display) -> String {
+    let text = value.to_string();
+    let (sign, digits) = text.strip_prefix('-').map_or(("", text.as_str()), |rest| ("−", rest));
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return text;
+    }
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    format!("{sign}{}", Vec::from_iter(groups).join(","))
+}
+
+/// Unlike askama's own filter, it leaves the other letters alone.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn digits_are_grouped_and_words_are_not() {
+        let written = ["0", "999", "1000", "-1234567", "unlimited"].map(super::grouped);
+        assert_eq!(written, ["0", "999", "1,000", "−1,234,567", "unlimited"]);
+    }
+}
