@@ -1,0 +1,60 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute\Log;
+
+use Repute\Sensors\Event;
+use Repute\Storage\Row;
+
+final class Entry
+{
+    /**
+     * @param string $address An address, a range, or empty.
+     * @param array<array-key, mixed> $details Plain text from visitors: escape it.
+     */
+    public function __construct(
+        public readonly int $id,
+        public readonly string $reference,
+        public readonly int $siteId,
+        public readonly int $createdAt,
+        public readonly string $eventType,
+        public readonly Severity $severity,
+        public readonly string $address,
+        public readonly int $userId,
+        public readonly array $details,
+        public readonly int $occurrences,
+    ) {
+    }
+
+    public static function fromRow(Row $row): self
+    {
+        return new self(
+            $row->int('id'),
+            $row->string('reference'),
+            $row->int('site_id'),
+            $row->time('created_at'),
+            $row->string('event_type'),
+            Severity::tryFrom($row->string('severity')) ?? Severity::Low,
+            $row->string('address'),
+            $row->int('user_id'),
+            $row->json('details'),
+            $row->int('occurrences'),
+        );
+    }
+
+    /** An event type that has no label, such as an add-on's, is shown as it is. */
+    public static function label(string $eventType): string
+    {
+        return Event::tryFrom($eventType)?->label() ?? match ($eventType) {
+            'wrong_password' => __('Wrong password', 'repute'),
+            'access_denied' => __('Refused', 'repute'),
+            'would_deny' => __('Would be refused', 'repute'),
+            'form_refused' => __('Form refused', 'repute'),
+            'throwaway_mail' => __('Throwaway mail address', 'repute'),
+            'ip_blocked' => __('Blocked', 'repute'),
+            'ip_unblocked' => __('Unblocked', 'repute'),
+            default => $eventType,
+        };
+    }
+}

@@ -1,0 +1,76 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute;
+
+/** The composition root: which modules exist, and on which requests they are loaded. */
+final class Plugin
+{
+    public const VERSION = '0.1.0';
+
+    /** Loaded on every request, so each must be cheap until one of its hooks fires. */
+    private const MODULES = [
+        Lifecycle\Installer::class,
+        Jobs\Scheduler::class,
+        Jobs\CoreJobs::class,
+        Service\Account::class,
+        Blocks\Enforcer::class,
+        Blocks\Pardon::class,
+    ];
+
+    /** Loaded for wp-admin, admin-ajax.php and admin-post.php. */
+    private const ADMIN_MODULES = [
+    ];
+
+    /** Loaded under WP-CLI. */
+    private const CLI_MODULES = [
+    ];
+
+    private static ?Api $api = null;
+
+    public static function api(): Api
+    {
+        return self::$api ??= new Api();
+    }
+
+    public static function boot(): void
+    {
+        self::api()->register(...array_merge(
+            self::MODULES,
+            is_admin() ? self::ADMIN_MODULES : [],
+            defined('WP_CLI') ? self::CLI_MODULES : [],
+        ));
+        do_action('repute_loaded', self::api());
+    }
+
+    /** The main file, as WordPress's plugin functions want it. */
+    public static function file(): string
+    {
+        return dirname(__DIR__) . '/repute.php';
+    }
+
+    public static function activate(): void
+    {
+        self::booted()->get(Lifecycle\Installer::class)->activate();
+    }
+
+    public static function deactivate(): void
+    {
+        do_action('repute_deactivated');
+    }
+
+    public static function uninstall(): void
+    {
+        self::booted()->get(Lifecycle\Uninstaller::class)->run();
+    }
+
+    /** WordPress loads a plugin for activation and removal long after `plugins_loaded`. */
+    private static function booted(): Api
+    {
+        if (did_action('repute_loaded') === 0) {
+            self::boot();
+        }
+        return self::api();
+    }
+}
