@@ -5,7 +5,12 @@ export default [
   { ignores: ["target/"] },
   js.configs.recommended,
   {
-    files: ["crates/**/*.js"],
+    files: ["crates/**/*.js", "wordpress/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
+  },
+  {
+    // The suites run in Node and hand functions to the browser.
+    files: ["wordpress/tests/**/*.mjs"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

@@ -1,0 +1,11 @@
+<?xml version="1.0"?>
+<ruleset name="Repute">
+    <file>.</file>
+    <arg name="extensions" value="php"/>
+    <arg name="parallel" value="2"/>
+    <rule ref="PSR12"/>
+    <rule ref="PSR1.Files.SideEffects">
+        <exclude-pattern>tests/</exclude-pattern>
+    </rule>
+    <rule ref="Generic.PHP.RequireStrictTypes"/>
+</ruleset>
