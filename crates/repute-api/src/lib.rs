@@ -16,8 +16,7 @@ use axum::http::Uri;
 use axum::response::Response;
 use axum::{Extension, Router};
 use repute_core::{Origin, RequestId};
-use repute_engine::Engine;
-use repute_tools::Toolbox;
+use repute_engine::{Diagnostics, Engine};
 use tower::ServiceExt;
 
 use self::native::{Failure, Native};
@@ -40,9 +39,9 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn new(engine: Arc<Engine>, toolbox: Arc<Toolbox>, settings: Settings) -> Self {
+    pub fn new(engine: Arc<Engine>, diagnostics: Arc<Diagnostics>, settings: Settings) -> Self {
         let api = Arc::new(Context { engine, settings });
-        let tools = Tools::new(&api, toolbox);
+        let tools = Tools::new(&api, diagnostics);
         let others = health::routes()
             .merge(reference::routes(native::BASE, &tools.base))
             .fallback(|api, origin| refuse(api, origin, Failure::NotFound))

@@ -73,8 +73,7 @@ impl Cache {
             let outcome =
                 running.await.unwrap_or_else(|cause| Err(ToolError::Internal(cause.to_string())));
             drop(permit);
-            let size =
-                outcome.as_ref().map_or(0, |outcome| outcome.json.get().len() + outcome.text.len());
+            let size = outcome.as_ref().map_or(0, Outcome::bytes);
             let mut entries = shelf.lock();
             entries.finish(now, entry_key, size);
             entries.evict(|bytes, _| bytes > most_bytes);

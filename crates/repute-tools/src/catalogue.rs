@@ -1,5 +1,6 @@
 //! All diagnostics behind one type, so that the API and the command line need no list of their own.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
@@ -46,7 +47,7 @@ pub static BUILT_IN_DATA: [(&str, &str); 5] = [
 ];
 
 pub struct Diagnostic {
-    /// On the command line.
+    /// On the command line, and in the path of its page.
     pub name: &'static str,
     pub group: &'static str,
     pub path: &'static str,
@@ -76,6 +77,7 @@ pub struct Outcome {
     pub json: Box<RawValue>,
     pub text: String,
     pub condition: Condition,
+    report: Box<dyn Any + Send + Sync>,
 }
 
 impl Diagnostic {
@@ -89,6 +91,10 @@ impl Diagnostic {
             report: Shape::of::<T::Report>,
             read: Inquiry::read::<T>,
         }
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        DIAGNOSTICS.iter().find(|diagnostic| diagnostic.name == name)
     }
 
     pub fn read(&self, params: &Params, toolbox: &Arc<Toolbox>) -> Result<Inquiry, BadParameter> {
@@ -107,6 +113,14 @@ impl Shape {
         T::schemas(&mut referenced);
         Self { name: T::name().into(), schema: T::schema(), referenced }
     }
+
+    /// The names of its fields, if it is an object.
+    pub fn fields(&self) -> Vec<String> {
+        match &self.schema {
+            RefOr::T(Schema::Object(object)) => object.properties.keys().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 impl Inquiry {
@@ -118,7 +132,7 @@ impl Inquiry {
             serde_json::to_string(&tool).map_err(|cause| BadParameter::invalid("body", cause))?
         );
         let run = |surroundings| {
-            async move { Outcome::of(&toolbox.run(&tool, surroundings).await?) }.boxed()
+            async move { Outcome::of(toolbox.run(&tool, surroundings).await?) }.boxed()
         };
         Ok(Self { key, run: Box::new(run) })
     }
@@ -129,12 +143,27 @@ impl Inquiry {
 }
 
 impl Outcome {
-    fn of(report: &impl Report) -> Result<Self, ToolError> {
+    fn of(report: impl Report) -> Result<Self, ToolError> {
         let mut text = Text::default();
         report.describe(&mut text);
-        let json = serde_json::value::to_raw_value(report)
+        let json = serde_json::value::to_raw_value(&report)
             .map_err(|cause| ToolError::Internal(cause.to_string()))?;
-        Ok(Self { json, text: text.to_string(), condition: report.condition() })
+        Ok(Self {
+            json,
+            text: text.to_string(),
+            condition: report.condition(),
+            report: Box::new(report),
+        })
+    }
+
+    /// The report itself, if it is of this type.
+    pub fn report<R: Report>(&self) -> Option<&R> {
+        self.report.downcast_ref()
+    }
+
+    /// About what it takes in memory. The report is taken to be twice as large as its JSON.
+    pub(crate) fn bytes(&self) -> usize {
+        3 * self.json.get().len() + self.text.len()
     }
 }
 

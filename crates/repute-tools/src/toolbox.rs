@@ -13,7 +13,7 @@ use crate::tools::bot::Crawlers;
 use crate::tools::dkim;
 use crate::tools::dnsbl::Blocklists;
 use crate::tools::{dns, dnssec};
-use crate::{Probe, Settings, SetupError, Surroundings, Tool, ToolError};
+use crate::{Domain, Probe, Settings, SetupError, Surroundings, Tool, ToolError};
 
 pub struct Toolbox {
     pub settings: Settings,
@@ -50,6 +50,16 @@ impl Toolbox {
             )?,
             settings,
         }))
+    }
+
+    /// The ids of the resolvers that can be compared.
+    pub fn resolver_ids(&self) -> impl Iterator<Item = &str> {
+        self.resolvers.ids()
+    }
+
+    /// The zone and the name of each blocklist.
+    pub fn blocklist_names(&self) -> impl Iterator<Item = (&Domain, &str)> {
+        self.blocklists.names()
     }
 
     /// Runs one diagnostic within the limits on a request.

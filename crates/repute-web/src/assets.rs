@@ -20,6 +20,7 @@ const STYLES: &str = joined!("styles":
     "components.css",
     "forms.css",
     "charts.css",
+    "tools.css",
 );
 
 const SCRIPTS: &str = joined!("scripts":

@@ -12,13 +12,14 @@ mod filters;
 mod form;
 mod gate;
 mod routes;
+mod tools;
 mod visit;
 
 use std::sync::Arc;
 
 use axum::Router;
 use repute_core::Period;
-use repute_engine::Engine;
+use repute_engine::{Diagnostics, Engine};
 use repute_formats::ListLimits;
 
 use self::failure::{Answer, Failure};
@@ -39,6 +40,7 @@ pub struct Settings {
 /// What every handler shares.
 struct Context {
     engine: Arc<Engine>,
+    diagnostics: Arc<Diagnostics>,
     settings: Settings,
 }
 
@@ -48,8 +50,11 @@ pub struct Website {
 }
 
 impl Website {
-    pub fn new(engine: Arc<Engine>, settings: Settings) -> Self {
-        Self { context: Arc::new(Context { engine, settings }), router: routes().into_router() }
+    pub fn new(engine: Arc<Engine>, diagnostics: Arc<Diagnostics>, settings: Settings) -> Self {
+        Self {
+            context: Arc::new(Context { engine, diagnostics, settings }),
+            router: routes().into_router(),
+        }
     }
 
     /// The method and path pattern of every route.
@@ -59,5 +64,5 @@ impl Website {
 }
 
 fn routes() -> Routes {
-    Routes::default().with(assets::routes)
+    Routes::default().with(assets::routes).with(tools::routes)
 }

@@ -12,7 +12,7 @@ use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse};
 use repute_core::account::Token;
 use repute_core::{Origin, PublicUrl, Timestamp};
-use repute_engine::{Caller, Engine};
+use repute_engine::{Caller, Diagnostics, Engine};
 
 use crate::form::{Fields, FormView, Problem};
 use crate::{Answer, Context, Failure, Settings};
@@ -51,6 +51,10 @@ impl Visit {
 
     pub(crate) fn engine(&self) -> &Arc<Engine> {
         &self.context.engine
+    }
+
+    pub(crate) fn diagnostics(&self) -> &Diagnostics {
+        &self.context.diagnostics
     }
 
     pub(crate) fn settings(&self) -> &Settings {

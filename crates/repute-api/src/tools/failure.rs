@@ -4,8 +4,8 @@ use axum::http::header::{ALLOW, RETRY_AFTER};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::Response;
 use repute_core::Timestamp;
-use repute_engine::Error;
-use repute_tools::{NotRun, ToolError};
+use repute_engine::{Error, NoVerdict};
+use repute_tools::ToolError;
 use serde_json::json;
 
 use crate::RequestId;
@@ -16,7 +16,6 @@ pub(super) enum Failure {
     Tool(ToolError),
     Body(BadInput),
     Refused(Error),
-    Busy,
     NotFound,
     /// With the method that the endpoint takes.
     MethodNotAllowed(&'static str),
@@ -52,15 +51,15 @@ impl Failure {
                 let wait = (RETRY_AFTER, allowance.resets_at.since(now).as_seconds().into());
                 (Status::TOO_MANY_REQUESTS, "rate_limit_exceeded", message, Some(wait))
             }
-            Self::Refused(_) => {
-                (Status::SERVICE_UNAVAILABLE, "loading", "The service is starting.".into(), shortly)
-            }
-            Self::Busy => (
+            Self::Refused(Error::Overloaded) => (
                 Status::SERVICE_UNAVAILABLE,
                 "overloaded",
                 "Too many checks are running. Try again shortly.".into(),
                 shortly,
             ),
+            Self::Refused(_) => {
+                (Status::SERVICE_UNAVAILABLE, "loading", "The service is starting.".into(), shortly)
+            }
             Self::NotFound => {
                 (Status::NOT_FOUND, "rest_no_route", "There is no such endpoint.".into(), None)
             }
@@ -81,12 +80,6 @@ impl Failure {
     }
 }
 
-impl From<ToolError> for Failure {
-    fn from(error: ToolError) -> Self {
-        Self::Tool(error)
-    }
-}
-
 impl From<BadInput> for Failure {
     fn from(bad: BadInput) -> Self {
         Self::Body(bad)
@@ -99,11 +92,11 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<NotRun<Error>> for Failure {
-    fn from(reason: NotRun<Error>) -> Self {
+impl From<NoVerdict> for Failure {
+    fn from(reason: NoVerdict) -> Self {
         match reason {
-            NotRun::Busy => Self::Busy,
-            NotRun::Unpaid(error) => Self::Refused(error),
+            NoVerdict::Refused(error) => Self::Refused(error),
+            NoVerdict::Failed(error) => Self::Tool(error),
         }
     }
 }

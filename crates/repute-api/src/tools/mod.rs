@@ -1,6 +1,5 @@
 //! The diagnostics, under `/wp-json/tools/v1`. They take no key, and share one daily budget.
 
-mod community;
 mod failure;
 mod openapi;
 
@@ -11,21 +10,19 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use repute_engine::{Caller, Meter};
-use repute_tools::{Cache, DIAGNOSTICS, Diagnostic, Inquiry, Params, Surroundings, Toolbox};
+use repute_engine::{Caller, Diagnostics, Meter};
+use repute_tools::{DIAGNOSTICS, Diagnostic, Params};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use self::community::Reputations;
 use self::failure::Failure;
-use crate::input::{Fields, Payload};
+use crate::input::{BadInput, Fields, Payload};
 use crate::output::{JSON, allow_any_origin, json, preflight, write_rate_headers};
 use crate::{Api, Origin};
 
 pub(crate) struct Tools {
     api: Api,
-    toolbox: Arc<Toolbox>,
-    cache: Cache,
+    diagnostics: Arc<Diagnostics>,
     pub(crate) base: String,
     document: Bytes,
 }
@@ -37,10 +34,10 @@ struct Success<'a> {
 }
 
 impl Tools {
-    pub(crate) fn new(api: &Api, toolbox: Arc<Toolbox>) -> Self {
-        let base = format!("/wp-json/{}/v1", toolbox.settings.namespace);
+    pub(crate) fn new(api: &Api, diagnostics: Arc<Diagnostics>) -> Self {
+        let base = format!("/wp-json/{}/v1", diagnostics.toolbox().settings.namespace);
         let document = openapi::document(&base).to_string().into();
-        Self { api: api.clone(), cache: Cache::new(&toolbox.settings), toolbox, base, document }
+        Self { api: api.clone(), diagnostics, base, document }
     }
 
     /// The path after the base, if the request is this dialect's. Letter case does not matter.
@@ -102,39 +99,24 @@ impl Tools {
     ) -> Result<Response, Failure> {
         let engine = &self.api.engine;
         engine.ensure_loaded()?;
-        let pay = || engine.charge_diagnostic(caller);
-        let inquiry = match self.read(caller, diagnostic, request).await {
-            Ok(inquiry) => inquiry,
-            // A malformed request costs one too.
-            Err(failure) => return Err(pay().map_or_else(Failure::from, |()| failure)),
+        let params = match self.read(diagnostic, request).await {
+            Ok(params) => params,
+            Err(bad) => {
+                // A body that cannot be read costs one, like any malformed question.
+                engine.charge_diagnostic(caller)?;
+                return Err(bad.into());
+            }
         };
-
-        let community = Arc::new(Reputations(Arc::clone(engine)));
-        let surroundings = Surroundings {
-            now: engine.now(),
-            geo: engine.geo().current(),
-            community: Some(community),
-        };
-        let outcome = self.cache.answer(inquiry, surroundings, pay)?.await?;
+        let outcome = self.diagnostics.run(caller, diagnostic, params).await?;
         Ok(json(StatusCode::OK, &Success { success: true, data: &outcome.json }))
     }
 
-    async fn read(
-        &self,
-        caller: &Caller,
-        diagnostic: &Diagnostic,
-        request: Request,
-    ) -> Result<Inquiry, Failure> {
-        let params = if diagnostic.is_about_the_caller() {
-            [("ip".to_owned(), caller.address.to_string().into())].into_iter().collect()
-        } else {
-            let settings = &self.api.settings;
-            Fields::of(
-                &Payload::read(request, settings.most_body_bytes, settings.body_timeout).await?,
-            )
-            .await?
-            .0
-        };
-        diagnostic.read(&Params(params), &self.toolbox).map_err(|bad| Failure::Tool(bad.into()))
+    async fn read(&self, diagnostic: &Diagnostic, request: Request) -> Result<Params, BadInput> {
+        if diagnostic.is_about_the_caller() {
+            return Ok(Params::default());
+        }
+        let settings = &self.api.settings;
+        let body = Payload::read(request, settings.most_body_bytes, settings.body_timeout).await?;
+        Ok(Params(Fields::of(&body).await?.0))
     }
 }

@@ -143,7 +143,7 @@ impl FromArgMatches for Tool {
         let unknown = || clap::Error::new(ErrorKind::InvalidSubcommand);
         let (name, matches) = matches.subcommand().ok_or_else(unknown)?;
         let value = |id: &str| matches.get_one::<String>(id);
-        let Some(diagnostic) = DIAGNOSTICS.iter().find(|diagnostic| diagnostic.name == name) else {
+        let Some(diagnostic) = Diagnostic::named(name) else {
             let data = BUILT_IN_DATA
                 .iter()
                 .find(|(name, _)| value("name").is_some_and(|wanted| wanted == name));

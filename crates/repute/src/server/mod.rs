@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use repute_engine::{Clock, Engine};
+use repute_engine::{Clock, Diagnostics, Engine};
 use repute_store::Store;
 use repute_tools::Toolbox;
 use repute_web::Website;
@@ -40,9 +40,14 @@ impl Server {
         let rules = settings.engine(settings.public_url(address)?);
         let engine = Engine::new(store, settings.geo(), settings.transports()?, clock, rules);
 
+        let diagnostics = Diagnostics::new(Arc::clone(&engine), toolbox);
         let edge = Edge::new(
-            repute_api::Routes::new(Arc::clone(&engine), toolbox, settings.api.clone()),
-            Website::new(Arc::clone(&engine), settings.website()),
+            repute_api::Routes::new(
+                Arc::clone(&engine),
+                Arc::clone(&diagnostics),
+                settings.api.clone(),
+            ),
+            Website::new(Arc::clone(&engine), diagnostics, settings.website()),
             settings,
         );
         let closing = CancellationToken::new();

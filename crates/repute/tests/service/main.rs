@@ -10,3 +10,4 @@ mod figures;
 mod harness;
 mod needs_lab;
 mod relay;
+mod web;

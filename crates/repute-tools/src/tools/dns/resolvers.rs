@@ -54,6 +54,10 @@ impl Resolvers {
         self.all.iter()
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.all().map(|server| server.id.as_str())
+    }
+
     /// Whether a preset has the resolver; without a preset, whether the default set does.
     pub(super) fn includes(&self, preset: Option<DnsPreset>, server: &Server) -> bool {
         let set = preset.and_then(|preset| self.presets.get(&preset)).or(self.default.as_ref());
@@ -61,9 +65,8 @@ impl Resolvers {
     }
 
     pub(super) fn check_ids(&self, ids: &[String]) -> Result<(), String> {
-        let known = || self.all().map(|server| &server.id);
-        match ids.iter().find(|id| !known().contains(id)) {
-            Some(id) => Err(format!("{} is not one of {}", Quoted::new(id), known().join(", "))),
+        match ids.iter().find(|id| !self.ids().any(|known| known == *id)) {
+            Some(id) => Err(format!("{} is not one of {}", Quoted::new(id), self.ids().join(", "))),
             None => Ok(()),
         }
     }
@@ -77,7 +80,7 @@ impl FromStr for Resolvers {
         if !(1..=Self::MOST).contains(&file.all.len()) {
             return Err(format!("it must list between 1 and {} resolvers", Self::MOST));
         }
-        if let Some(id) = file.all().map(|server| &server.id).duplicates().next() {
+        if let Some(id) = file.ids().duplicates().next() {
             return Err(format!("two resolvers have the id {}", Quoted::new(id)));
         }
         file.all().try_for_each(Server::check)?;

@@ -78,6 +78,10 @@ impl Blocklists {
         })?;
         Ok(Self { tested: Memo::new(2 * all.len()), all })
     }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = (&Domain, &str)> {
+        self.all.iter().map(|list| (&list.zone, list.name.as_str()))
+    }
 }
 
 impl Blocklist {

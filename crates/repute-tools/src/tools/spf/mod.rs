@@ -28,8 +28,8 @@ pub use self::tree::{SpfNode, SpfTerm, SpfTermKind, SpfTermState};
 use crate::{BadParameter, Domain, Params, Probe, Tool, ToolError, Toolbox};
 
 // The limits that receivers apply (RFC 7208, section 4.6.4).
-const MOST_LOOKUPS: usize = 10;
-const MOST_VOID_LOOKUPS: usize = 2;
+pub const MOST_LOOKUPS: usize = 10;
+pub const MOST_VOID_LOOKUPS: usize = 2;
 /// For each `mx` or `ptr` term.
 const MOST_HOSTS: usize = 10;
 

@@ -16,6 +16,7 @@ mod fetch_rules;
 mod headers;
 mod lab;
 mod mta_sts;
+mod pages;
 mod reports;
 mod reverse_dns;
 mod spf;

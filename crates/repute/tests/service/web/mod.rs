@@ -1,0 +1,3 @@
+//! The website, as a browser without script sees it.
+
+mod tools;
