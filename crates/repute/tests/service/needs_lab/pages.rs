@@ -48,7 +48,7 @@ async fn the_mail_pages_show_verdict_evidence_and_fixes() {
         ("dmarc?domain=perfect.lab", &["Forged mail is refused", "Daily reports mailto:dmarc@"]),
         ("mta-sts?domain=uncovered.sts.lab", &["mx.perfect.lab Not in the policy"]),
         ("tls-rpt?domain=two-ways.tls-rpt.lab", &["Reports go to mailto:tls@perfect.lab"]),
-        ("bimi?domain=perfect.lab", &["Passes", "Logo https://brand.web.lab/logo.svg"]),
+        ("bimi?domain=perfect.lab", &["Passes", "https://brand.web.lab/logo.svg Its title"]),
         ("dmarc?domain=lame.lab", &["The check could not be made", "SERVFAIL"]),
     ])
     .await;
@@ -66,7 +66,7 @@ async fn the_dns_and_web_pages_show_verdict_evidence_and_fixes() {
         ("dns?domain=malware.records.lab&mode=security", &["Blocked by 1 resolver"]),
         ("dns-all?domain=records.lab", &["none of type CNAME.", "MX 10 mx.perfect.lab."]),
         ("dnssec?domain=ecdsa.lab", &["The root Trusted", "ecdsa.lab Trusted"]),
-        ("dnssec?domain=wrong-ds.lab", &["wrong-ds.lab Not trusted", "Matches no key"]),
+        ("dnssec?domain=wrong-ds.lab", &["wrong-ds.lab At fault", "Matches no key"]),
         ("headers?url=redirects.web.lab/1", &["Grade A+", "→ https://good.web.lab/"]),
         ("headers?url=bad.web.lab", &["Grade F", "unsafe-url Fix"]),
     ])
