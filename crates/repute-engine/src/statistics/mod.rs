@@ -4,6 +4,7 @@ mod attack_map;
 mod cached;
 mod overview;
 mod throttle;
+mod timeline;
 mod trends;
 
 use std::cmp::Reverse;
@@ -17,6 +18,7 @@ pub use self::attack_map::AttackMap;
 use self::cached::Cached;
 pub use self::overview::{Overview, ReportTotals};
 use self::throttle::Throttle;
+pub use self::timeline::Timeline;
 pub use self::trends::Trend;
 
 #[derive(Default)]

@@ -54,6 +54,25 @@ impl Reader {
             .await?;
         Ok(series.into_iter().collect())
     }
+
+    /// When an address was reported from `start` on, newest first, and whether by an echo. Echoes
+    /// count towards `most`, so that no more rows than that are ever read.
+    pub async fn report_times(
+        &mut self,
+        address: Address,
+        start: Timestamp,
+        most: usize,
+    ) -> Result<Vec<(Timestamp, bool)>> {
+        self.sql(
+            "SELECT reported_at, echo FROM reports WHERE address = ? AND reported_at >= ?
+             ORDER BY reported_at DESC LIMIT ?",
+        )
+        .bind(&address)
+        .bind(&start)
+        .bind(&most)
+        .all(|row| Ok((row.get("reported_at")?, row.get("echo")?)))
+        .await
+    }
 }
 
 impl Statistics {
