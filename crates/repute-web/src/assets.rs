@@ -21,11 +21,14 @@ const STYLES: &str = joined!("styles":
     "forms.css",
     "charts.css",
     "tools.css",
+    "public.css",
+    "world.css",
 );
 
 const SCRIPTS: &str = joined!("scripts":
     "theme.js",
     "helpers.js",
+    "live.js",
 );
 
 const ICON: &str = include_str!("../assets/icon.svg");

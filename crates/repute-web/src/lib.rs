@@ -11,6 +11,7 @@ mod failure;
 mod filters;
 mod form;
 mod gate;
+mod public;
 mod routes;
 mod tools;
 mod visit;
@@ -64,5 +65,5 @@ impl Website {
 }
 
 fn routes() -> Routes {
-    Routes::default().with(assets::routes).with(tools::routes)
+    Routes::default().with(assets::routes).with(public::routes).with(tools::routes)
 }

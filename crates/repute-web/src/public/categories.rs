@@ -1,0 +1,28 @@
+//! `/categories`.
+
+use askama::Template;
+use repute_core::category::{THEMES, Theme};
+use repute_core::{CATEGORIES, Category};
+
+use crate::visit::render;
+use crate::{Answer, Visit};
+
+/// The ids from here on are WordPress's.
+const FIRST_OF_WORDPRESS: u8 = 31;
+
+#[derive(Template)]
+#[template(path = "public/categories.html")]
+struct CategoriesPage<'a> {
+    visit: &'a Visit,
+    groups: [(&'static str, Vec<&'static Category>); 2],
+}
+
+pub(super) async fn show(visit: Visit) -> Answer {
+    let (general, wordpress) = CATEGORIES.iter().partition(|it| it.id < FIRST_OF_WORDPRESS);
+    let groups = [("Any service", general), ("WordPress", wordpress)];
+    render(CategoriesPage { visit: &visit, groups })
+}
+
+fn themes_of(category: &Category) -> impl Iterator<Item = &'static Theme> {
+    THEMES.iter().filter(move |theme| theme.categories.intersects(category.into()))
+}

@@ -1,0 +1,65 @@
+//! Why an address has its score, in plain words. It draws only on what a public check tells.
+
+use repute_core::score::Constraint;
+use repute_engine::Check;
+
+use super::{counted, score};
+use crate::Visit;
+
+/// Sentences, the most telling first.
+pub(super) fn explain(check: &Check, visit: &Visit) -> Vec<String> {
+    let constraints = check.assessment.constraints().filter_map(of_constraint).map(String::from);
+    if score::is_not_routable(check) || check.protected_as.is_some() {
+        return constraints.collect();
+    }
+    let Some(newest) = check.summary.last_reported() else {
+        return vec![
+            if check.listed_by.is_empty() {
+                "Nobody has reported this address, and no imported list names it. That is no \
+                 proof of good conduct, only that nothing is known against it."
+            } else {
+                "Nobody has reported this address here. Its score comes from an imported list."
+            }
+            .into(),
+        ];
+    };
+
+    let (reports, when) = (check.summary.reports(), visit.relative(newest));
+    let reported = match reports {
+        1 => format!("This address was reported once, {when}."),
+        _ => {
+            format!("This address was reported {}, most recently {when}.", counted(reports, "time"))
+        }
+    };
+    let sensed = (check.assessment.honeypot_bonus >= 0.5)
+        .then(|| "A sensor saw it at first hand, which weighs most.".to_owned());
+    let faded = (check.evidence.recency_weight < 0.5).then(|| {
+        let left = (check.evidence.recency_weight * 100.0).ceil();
+        format!("Reports fade: even the newest has at most {left}% of its weight left.")
+    });
+    std::iter::once(reported).chain(sensed).chain(faded).chain(constraints).collect()
+}
+
+fn of_constraint(constraint: Constraint) -> Option<&'static str> {
+    Some(match constraint {
+        Constraint::SingleWitness => {
+            "All reports come from one witness, whose word alone cannot raise a score above 49."
+        }
+        Constraint::Unconfirmed => {
+            "Too few trusted witnesses have confirmed it lately, so reports cannot take it to 75."
+        }
+        Constraint::ListedBySource => {
+            "An imported list rates it higher than the reports do, and the higher figure counts."
+        }
+        Constraint::Protected => {
+            "This address is protected, as public resolvers and proxies are: blocking it would \
+             lock out innocent people. It scores 0, whatever is reported about it."
+        }
+        Constraint::NotRoutable => {
+            "This address is private or reserved. It means another machine in each network, so \
+             it cannot be reported. If your logs show it as an attacker, they may be naming \
+             your own proxy."
+        }
+        Constraint::Maximum => return None,
+    })
+}

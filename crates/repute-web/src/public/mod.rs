@@ -1,0 +1,42 @@
+//! The pages that anyone may see. Each calls the use case of its twin in the API with the
+//! visitor as the caller, and so has that route's limits and charges.
+
+mod address;
+mod blacklists;
+mod categories;
+mod country;
+mod explanation;
+mod home;
+mod map;
+mod score;
+mod search;
+mod statistics;
+mod timeline;
+mod world;
+
+use std::collections::BTreeMap;
+
+use crate::{Routes, Visit};
+
+pub(crate) fn routes(routes: Routes) -> Routes {
+    routes
+        .get("/", home::show)
+        .get("/ip/{address}", address::show)
+        .get("/search", search::show)
+        .get("/statistics", statistics::show)
+        .get("/map", map::show)
+        .get("/blacklists", blacklists::show)
+        .get("/categories", categories::show)
+}
+
+/// The lines and links that the licences of the loaded geo data ask for.
+pub(crate) fn geo_credits(visit: &Visit) -> BTreeMap<&'static str, &'static str> {
+    let geo = visit.engine().geo().current();
+    geo.files().filter_map(|file| file.credit).map(|credit| (credit.text, credit.url)).collect()
+}
+
+/// Such as `1 report` or `1,200 reports`.
+fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = crate::filters::grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
