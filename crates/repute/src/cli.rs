@@ -11,7 +11,7 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, bundle, config, geo, import, key, protect, serve, site, source, tool,
+    account, bundle, config, demo, geo, import, key, protect, serve, site, source, tool,
 };
 use crate::output;
 use crate::settings::{Layers, Settings};
@@ -44,6 +44,8 @@ struct SettingsFlags {
 enum Command {
     /// Run the service
     Serve(serve::Serve),
+    /// Run the service on a throwaway database of invented reports, whatever the settings say
+    Demo(serve::Serve),
     /// Add, change and remove accounts
     #[command(subcommand)]
     Account(account::Command),
@@ -115,6 +117,7 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
     let settings = |listen| flags.load(listen);
     match command {
         Command::Serve(serve) => serve::run(settings(serve.listen)?).await?,
+        Command::Demo(demo) => demo::run(demo.listen).await?,
         Command::Account(command) => command.run(&settings(None)?).await?,
         Command::Key(command) => command.run(&settings(None)?).await?,
         Command::Site(command) => command.run(&settings(None)?).await?,

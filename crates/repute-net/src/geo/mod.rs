@@ -5,6 +5,7 @@
 
 mod databases;
 mod download;
+mod encode;
 mod file;
 mod location;
 mod ranges;
@@ -20,6 +21,7 @@ use parking_lot::{Mutex, RwLock};
 
 pub use databases::Databases;
 pub use download::{DBIP_URL, DownloadError, Downloaded, Edition, download};
+pub use encode::encode;
 pub use file::{Credit, DBIP_CREDIT, FileError, FileInfo};
 pub use location::{Fields, Location};
 pub use systems::{System, SystemSize};

@@ -3,6 +3,7 @@
 pub(crate) mod account;
 pub(crate) mod bundle;
 pub(crate) mod config;
+pub(crate) mod demo;
 pub(crate) mod geo;
 pub(crate) mod import;
 pub(crate) mod key;

@@ -18,22 +18,27 @@ pub(crate) struct Serve {
 }
 
 pub(crate) async fn run(settings: Settings) -> Result<()> {
+    until_stopped(&settings, async |server| {
+        start(server).await?;
+        std::future::pending().await
+    })
+    .await
+}
+
+/// Listens, welcomes the operator, and does `work` until that fails or a signal comes.
+pub(super) async fn until_stopped(
+    settings: &Settings,
+    work: impl AsyncFnOnce(&Server) -> Result<()>,
+) -> Result<()> {
     logging::start(&settings.log)?;
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let server = Server::listen(&settings, Clock::system()).await?;
+    let server = Server::listen(settings, Clock::system()).await?;
     tracing::info!(address = %server.address, database = %settings.database, version = env!("CARGO_PKG_VERSION"), "listening");
 
     let serving = async {
-        welcome::operator(&server, &settings).await?;
-        server.engine.start().await.context("cannot load the database")?;
-        if server.engine.geo().current().is_empty() {
-            tracing::warn!(
-                "no geo data, so countries and providers are null; `repute geo update` downloads it"
-            );
-        }
-        tracing::info!("ready");
-        std::future::pending().await
+        welcome::operator(&server, settings).await?;
+        work(&server).await
     };
     let outcome = tokio::select! {
         failed = serving => failed,
@@ -44,4 +49,15 @@ pub(crate) async fn run(settings: Settings) -> Result<()> {
     let stopped = server.stop().await;
     tracing::info!("stopped");
     outcome.and(stopped)
+}
+
+pub(super) async fn start(server: &Server) -> Result<()> {
+    server.engine.start().await.context("cannot load the database")?;
+    if server.engine.geo().current().is_empty() {
+        tracing::warn!(
+            "no geo data, so countries and providers are null; `repute geo update` downloads it"
+        );
+    }
+    tracing::info!("ready");
+    Ok(())
 }

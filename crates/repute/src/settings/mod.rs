@@ -33,6 +33,9 @@ pub struct Settings {
     public_url: String,
     /// The peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<Network>,
+    /// No setting: only `repute demo` turns it on.
+    #[serde(skip)]
+    pub is_demo: bool,
 
     pub api: repute_api::Settings,
     pub geo: Geo,
@@ -72,6 +75,7 @@ impl Default for Settings {
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             public_url: String::new(),
             trusted_proxies: Vec::new(),
+            is_demo: false,
             api: Default::default(),
             geo: Default::default(),
             http: Default::default(),
@@ -137,7 +141,7 @@ impl Settings {
             most_bulk_report_bytes: self.api.most_bulk_report_bytes,
             most_bulk_reports: self.api.most_bulk_reports,
             import: self.import.clone(),
-            is_demo: false,
+            is_demo: self.is_demo,
         }
     }
 
