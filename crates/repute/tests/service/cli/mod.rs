@@ -1,5 +1,6 @@
 mod accounts;
 mod client;
+mod demo;
 mod durability;
 mod first_start;
 mod geo;

@@ -1,3 +1,36 @@
 //! The website, as a browser without script sees it.
 
+mod public;
+mod public_address;
+mod public_limits;
 mod tools;
+
+use reqwest::Method;
+
+use crate::harness::{Answer, App};
+
+async fn open(app: &App, path: &str) -> Answer {
+    Answer::to(app.anonymous().raw(Method::GET, path)).await
+}
+
+#[track_caller]
+fn assert_shows(page: &Answer, status: u16, parts: &[&str]) {
+    assert_eq!(page.status, status, "{}", page.text);
+    for part in parts {
+        assert!(page.text.contains(part), "no {part:?} in {}", page.text);
+    }
+}
+
+#[track_caller]
+fn assert_hides(page: &Answer, parts: &[&str]) {
+    for part in parts {
+        assert!(!page.text.contains(part), "{part:?} in {}", page.text);
+    }
+}
+
+/// The text from just after the first `start` up to the next `end`.
+#[track_caller]
+fn between<'t>(text: &'t str, start: &str, end: &str) -> &'t str {
+    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start:?} in {text}"));
+    rest.split_once(end).unwrap().0
+}

@@ -6,6 +6,7 @@ use repute_tools::DIAGNOSTICS;
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use super::{assert_shows, open};
 use crate::harness::{Answer, App};
 
 async fn start() -> (App, DnsServer) {
@@ -21,21 +22,9 @@ async fn start() -> (App, DnsServer) {
     (App::start_with(&flags).await, dns)
 }
 
-async fn open(app: &App, path: &str) -> Answer {
-    Answer::to(app.anonymous().raw(Method::GET, path)).await
-}
-
 async fn ask_api(app: &App, domain: &str) -> Answer {
     let request = app.anonymous().raw(Method::POST, "/wp-json/tools/v1/security/tls-rpt");
     Answer::to(request.json(&json!({"domain": domain}))).await
-}
-
-#[track_caller]
-fn assert_shows(page: &Answer, status: u16, parts: &[&str]) {
-    assert_eq!(page.status, status, "{}", page.text);
-    for part in parts {
-        assert!(page.text.contains(part), "no {part:?} in {}", page.text);
-    }
 }
 
 #[tokio::test]
