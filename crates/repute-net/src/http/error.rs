@@ -61,12 +61,6 @@ pub struct TransportFault {
     pub message: String,
 }
 
-impl From<&str> for TransportFault {
-    fn from(message: &str) -> Self {
-        Self { kind: io::ErrorKind::Other, message: message.into() }
-    }
-}
-
 /// A URL fit for a log: without its credentials or its query, where tokens go.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SafeUrl(String);

@@ -73,7 +73,9 @@ fn is_domains_fault(error: &HttpError) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use repute_net::http::Refusal;
+    use std::io::ErrorKind;
+
+    use repute_net::http::{Refusal, TransportFault};
 
     use super::*;
 
@@ -89,7 +91,8 @@ mod tests {
         ] {
             assert!(is_domains_fault(&fault), "{fault}");
         }
-        assert!(!is_domains_fault(&HttpError::Transport { url: url(), cause: "timed out".into() }));
+        let cause = TransportFault { kind: ErrorKind::TimedOut, message: "timed out".into() };
+        assert!(!is_domains_fault(&HttpError::Transport { url: url(), cause }));
         assert!(!is_domains_fault(&status(StatusCode::TOO_MANY_REQUESTS)));
     }
 
