@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::Condition;
+use crate::{Condition, Domain};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -24,6 +24,13 @@ pub struct Finding {
     /// What to change. Null if nothing needs to.
     #[schema(required)]
     pub fix: Option<String>,
+}
+
+/// The codes that all diagnostics share.
+impl Finding {
+    /// A look-up or a fetch failed, and the report goes on without it.
+    pub(crate) const COULD_NOT_CHECK: &str = "could_not_check";
+    pub(crate) const NO_SUCH_NAME: &str = "no_such_name";
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
@@ -81,6 +88,14 @@ impl Findings {
             message: message.into(),
             fix: Some(fix.into()),
         });
+    }
+
+    pub(crate) fn no_such_name(&mut self, domain: &Domain) {
+        self.fail(
+            Finding::NO_SUCH_NAME,
+            format!("{domain} does not exist."),
+            "Check the spelling, and that the domain is still registered.",
+        );
     }
 
     pub fn add(&mut self, finding: Finding) {

@@ -28,6 +28,7 @@ const STYLES: &str = joined!("styles":
 const SCRIPTS: &str = joined!("scripts":
     "theme.js",
     "helpers.js",
+    "tools.js",
     "live.js",
 );
 

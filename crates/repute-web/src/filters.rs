@@ -18,14 +18,23 @@ pub(crate) fn grouped(value: impl Display) -> String {
     format!("{sign}{}", Vec::from_iter(groups).join(","))
 }
 
-/// Unlike askama's own filter, it leaves the other letters alone.
+/// Unlike askama's own filter, it leaves the other letters alone, and a host name or URL too.
 pub(crate) fn capitalised(text: &str) -> String {
+    if text.split(' ').next().is_some_and(|word| word.trim_end_matches('.').contains('.')) {
+        return text.into();
+    }
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_sentence_gets_a_capital_and_a_url_does_not() {
+        let written = ["no such IP.", "https://a.example/ is refused"].map(super::capitalised);
+        assert_eq!(written, ["No such IP.", "https://a.example/ is refused"]);
+    }
+
     #[test]
     fn digits_are_grouped_and_words_are_not() {
         let written = ["0", "999", "1000", "-1234567", "unlimited"].map(super::grouped);

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::mail::describe_verdict;
 use super::{bimi, dkim, dmarc, dnssec, mta_sts, spf, tls_rpt};
 use crate::{
-    BadParameter, Condition, Domain, Findings, Params, Probe, Report, Status, Text, Tool,
+    BadParameter, Condition, Domain, Finding, Findings, Params, Probe, Report, Status, Text, Tool,
     ToolError, Toolbox,
 };
 
@@ -211,7 +211,7 @@ impl CheckNotMade {
     fn new(cause: ToolError) -> Self {
         let mut findings = Findings::default();
         findings.advise(
-            cause.code(),
+            Finding::COULD_NOT_CHECK,
             format!("This check could not be made: {cause}."),
             "Try again. If it persists, check the domain's name servers and its DNSSEC.",
         );
@@ -288,6 +288,16 @@ mod tests {
             .run::<Validate>(json!({"domain": "example.org", "checks": checks}))
             .await?;
         Ok(serde_json::to_value(report).unwrap())
+    }
+
+    #[tokio::test]
+    async fn nobody_is_told_to_publish_records_for_a_domain_that_does_not_exist() {
+        let names = ["spf", "dkim", "dmarc", "mta-sts", "tls-rpt", "bimi"];
+        let report = validate(Zone::default(), json!(names)).await.unwrap();
+        for check in names.map(|name| &report["checks"][name]) {
+            let codes = check["findings"].as_array().unwrap().iter().map(|it| &it["code"]);
+            assert!(check["status"] == "missing" && codes.eq(["no_such_name"]), "{check}");
+        }
     }
 
     #[tokio::test]

@@ -5,7 +5,7 @@ use repute_core::Country;
 use super::world;
 
 /// A country outside the standard goes by its code.
-pub(super) fn name(country: &Country) -> &str {
+pub(crate) fn name(country: &Country) -> &str {
     let known = country.code().parse::<my_country::Country>().ok();
     known.and_then(|known| known.translation().en).unwrap_or(country.code())
 }

@@ -4,11 +4,11 @@
 mod address;
 mod blacklists;
 mod categories;
-mod country;
+pub(crate) mod country;
 mod explanation;
 mod home;
 mod map;
-mod score;
+pub(crate) mod score;
 mod search;
 mod statistics;
 mod timeline;
@@ -36,7 +36,7 @@ pub(crate) fn geo_credits(visit: &Visit) -> BTreeMap<&'static str, &'static str>
 }
 
 /// Such as `1 report` or `1,200 reports`.
-fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = crate::filters::grouped(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -5,7 +5,7 @@ use repute_engine::Check;
 
 const SUSPICIOUS_FROM: u8 = 25;
 
-pub(super) fn tone(score: &u8) -> &'static str {
+pub(crate) fn tone(score: &u8) -> &'static str {
     match *score {
         BLOCKING_THRESHOLD.. => "bad",
         SUSPICIOUS_FROM.. => "warn",

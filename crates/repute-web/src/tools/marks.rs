@@ -7,6 +7,7 @@ use repute_tools::tools::dmarc::{DmarcAuthorization, DmarcPolicy};
 use repute_tools::tools::dns::{DnsFiltering, DnsStatus, DnsValidation};
 use repute_tools::tools::dnsbl::DnsblStatus;
 use repute_tools::tools::dnssec::{DnssecProof, DnssecVerdict};
+use repute_tools::tools::headers::HeadersRating;
 use repute_tools::tools::mta_sts::MtaStsMode;
 use repute_tools::tools::reverse_dns::ReverseStatus;
 use repute_tools::tools::spf::{SpfResult, SpfTermState};
@@ -25,6 +26,16 @@ impl askama::filters::HtmlSafe for Mark {}
 
 pub(super) trait Marked {
     fn mark(&self) -> Mark;
+}
+
+impl Marked for HeadersRating {
+    fn mark(&self) -> Mark {
+        match (self.verdict, self.points) {
+            // Nothing is lost without it.
+            (Status::Missing, 0) => Mark { tone: "plain", words: "Not sent" },
+            (verdict, _) => verdict.mark(),
+        }
+    }
 }
 
 macro_rules! marks {
@@ -62,7 +73,7 @@ marks! {
         Found: good "Answered",
         NoRecords: warn "No records",
         NoSuchName: bad "No such name",
-        Failed: plain "Failed",
+        Error: plain "Failed",
     }
     DnsFiltering {
         Blocked: bad "Blocked",

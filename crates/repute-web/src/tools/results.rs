@@ -11,6 +11,7 @@ use repute_tools::{Outcome, Status};
 
 use super::Page;
 use super::marks::{Mark, Marked};
+use crate::public::{counted, country, score};
 use crate::{Visit, filters};
 
 #[derive(Template)]
@@ -50,6 +51,11 @@ fn spf_tree(node: &SpfNode) -> askama::Result<askama::filters::Safe<String>> {
 fn answer_number(report: &dns::DnsReport, result: &dns::DnsResult) -> Option<usize> {
     let place = report.groups.iter().position(|group| group.servers.contains(&result.server));
     place.filter(|_| !report.consistent).map(|place| place + 1)
+}
+
+/// Answers that differ are often no fault, and still no reason for a tick.
+fn agreement_tone<'t>(report: &dns::DnsReport, tone: &'t str) -> &'t str {
+    if tone == "good" && !report.consistent { "info" } else { tone }
 }
 
 fn resolvers_answering(report: &dns::DnsReport) -> usize {
@@ -99,16 +105,10 @@ fn grade_tone(grade: &str) -> &'static str {
     }
 }
 
-fn score_tone(score: &u8) -> &'static str {
-    match score {
-        ..25 => "good",
-        25..75 => "warn",
-        75.. => "bad",
-    }
-}
-
-/// Such as `1 record` or `3 records`.
-fn counted(count: impl ToString, noun: &str) -> String {
-    let count = filters::grouped(count.to_string());
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+/// In the largest unit that measures it exactly.
+fn duration(seconds: &u32) -> String {
+    let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
+    let fitting = units.into_iter().find(|(length, _)| seconds.is_multiple_of(*length));
+    let (length, unit) = fitting.unwrap_or((1, "second"));
+    counted(seconds / length, unit)
 }

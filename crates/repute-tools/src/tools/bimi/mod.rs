@@ -97,7 +97,7 @@ impl Tool for Bimi {
         }
         let records = excerpts(&published.records);
         let (logo_url, certificate_url) = (logo_url.map(excerpt), certificate_url.map(excerpt));
-        let (status, score, findings) = audit.close();
+        let (status, score, findings) = audit.close_for(probe, &self.domain).await;
         Ok(BimiReport { domain, status, score, records, logo_url, certificate_url, logo, findings })
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::*;
 use crate::testing::{Bench, codes, described};
-use crate::tools::mail::testing::{check, faults, parked, served, zone};
+use crate::tools::mail::testing::{bare, check, faults, parked, served, zone};
 
 const NAME: &str = "default._bimi.a.example";
 const RECORD: &str = "v=BIMI1; l=https://img.a.example/l.svg; a=https://img.a.example/m.pem";
@@ -141,7 +141,7 @@ async fn each_state_of_the_record_has_its_verdict() {
     for (zone, status, code) in [
         (parked(), Status::Pass, "bimi_not_needed"),
         (zone(&[(NAME, "v=BIMI1; l=; a=;")]), Status::Pass, "bimi_declined"),
-        (Zone::default(), Status::Missing, "bimi_missing"),
+        (bare(), Status::Missing, "bimi_missing"),
         (zone(&[(NAME, "v=BIMI1;"), ENFORCED]), Status::Fail, "bimi_no_logo"),
         (zone(&[(NAME, RECORD)]), Status::Fail, "bimi_dmarc_not_enforced"),
         (zone(&[(NAME, RECORD), (NAME, "v=BIMI1; l=")]), Status::Fail, "bimi_multiple_records"),

@@ -9,7 +9,7 @@ use super::BotVerify;
 use super::crawlers::Crawler;
 use super::proof::Trial;
 use crate::tools::reverse_dns::ReverseLookup;
-use crate::{Condition, Findings, Report, Text};
+use crate::{Condition, Finding, Findings, Report, Text};
 
 repute_core::words! {
     /// `unconfirmed`: every proof that the claimed operator offers was tried, and none holds.
@@ -105,7 +105,7 @@ impl BotReport {
             (None, None, Some(_)) => {
                 let names = trials.iter().map(|trial| &trial.crawler.name).unique().join(", ");
                 findings.warn(
-                    "bot_incomplete",
+                    Finding::COULD_NOT_CHECK,
                     format!("{ip} could not be checked against {names}. It is none of the others."),
                     "Give the user agent, or try again later.",
                 );

@@ -116,7 +116,7 @@ async fn without_a_claim_the_crawler_is_found() {
     let report = verify(&bench, "203.0.113.1", "").await.unwrap();
     assert_eq!(
         (codes(&report.findings), report.condition()),
-        (vec!["bot_incomplete"], Condition::Unknown)
+        (vec!["could_not_check"], Condition::Unknown)
     );
 
     site.answer(200, LIST);

@@ -80,7 +80,7 @@ impl Tool for Dkim {
         let selectors = if is_guess { &probe.toolbox.dkim_selectors } else { &self.selectors };
         let keys = Search { probe, domain: &domain, selectors, is_guess }.keys(&mut audit).await?;
         let selectors = selectors.iter().map(Selector::to_string).collect();
-        let (status, score, findings) = audit.close();
+        let (status, score, findings) = audit.close_for(probe, &self.domain).await;
         Ok(DkimReport { domain, status, score, selectors, keys, findings })
     }
 }

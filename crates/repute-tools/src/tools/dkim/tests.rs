@@ -7,7 +7,7 @@ use utoipa::PartialSchema;
 
 use super::*;
 use crate::testing::{Bench, codes, described};
-use crate::tools::mail::testing::{check, faults, parked, zone};
+use crate::tools::mail::testing::{bare, check, faults, parked, zone};
 
 // Public keys made with OpenSSL.
 const RSA_512: &str = "MFwwDQYJKoZIhvcNAQEBBQADSwAwSAJBAOGRUhtX9gEsXGZilisf7nSUCuWLGKpx/a+k2yNJh84O\
@@ -120,7 +120,7 @@ async fn a_wildcard_is_neither_a_key_nor_a_hint_of_one() {
 #[tokio::test]
 async fn missed_guesses_are_missing_only_if_there_is_provably_no_key() {
     for (zone, status) in [
-        (Zone::default(), Status::Missing),
+        (bare(), Status::Missing),
         (zone(&[("own._domainkey.a.example", ED25519)]), Status::Warn),
         (zone(&[("mail._domainkey.a.example", "v=DKIM1; p=")]), Status::Warn),
         (Zone::default().failing("_domainkey.a.example", None), Status::Warn),

@@ -94,7 +94,7 @@ impl Tool for Dmarc {
             (policy_domain, policy) = (Some(published.domain), record.policy(relation));
         }
         let records = excerpts(&published.records);
-        let (status, score, findings) = audit.close();
+        let (status, score, findings) = audit.close_for(probe, &self.domain).await;
         Ok(DmarcReport {
             domain,
             status,

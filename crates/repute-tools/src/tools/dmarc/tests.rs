@@ -8,7 +8,7 @@ use super::DmarcPolicy::{Quarantine, Reject};
 use super::*;
 use crate::testing::{Bench, codes, described};
 use crate::tools::mail::Tags;
-use crate::tools::mail::testing::{check, faults, parked, zone};
+use crate::tools::mail::testing::{bare, check, faults, parked, zone};
 
 const NAME: &str = "_dmarc.a.example";
 const GOOD: &str = "v=DMARC1; p=reject; rua=mailto:d@a.example";
@@ -45,7 +45,7 @@ async fn each_mistake_in_a_record_is_named() {
 #[tokio::test]
 async fn a_record_that_receivers_cannot_use_gives_no_policy() {
     for (zone, status, code) in [
-        (Zone::default(), Status::Missing, "dmarc_missing"),
+        (bare(), Status::Missing, "dmarc_missing"),
         (zone(&[("a.example", GOOD)]), Status::Missing, "dmarc_misplaced"),
         (zone(&[(NAME, " v=DMARC1; p=reject")]), Status::Missing, "dmarc_record_ignored"),
         (zone(&[(NAME, "p=reject; v=DMARC1")]), Status::Missing, "dmarc_record_ignored"),

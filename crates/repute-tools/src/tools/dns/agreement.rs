@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::check::Witness;
 use super::{DnsCheck, DnsRecordType, DnsStatus};
-use crate::Findings;
+use crate::{Finding, Findings};
 
 /// Resolvers that gave the same records, whatever their order and TTL.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
@@ -24,7 +24,7 @@ pub(super) fn groups(witnesses: &[Witness<'_>]) -> Vec<DnsGroup> {
         let (status, all) = (heard.status(), Vec::from_iter(heard.records().map(|it| it.value)));
         match groups.iter_mut().find(|(values, group)| group.status == status && *values == all) {
             Some((_, group)) => group.servers.push(server.id.clone()),
-            None if status == DnsStatus::Failed => {}
+            None if status == DnsStatus::Error => {}
             None => {
                 let values = heard.reply().records.into_iter().map(|it| it.value).collect();
                 groups.push((all, DnsGroup { status, values, servers: vec![server.id.clone()] }));
@@ -43,7 +43,7 @@ pub(super) fn judge(check: &DnsCheck, groups: &[DnsGroup], findings: &mut Findin
 
     if all_are(DnsStatus::NoSuchName) {
         findings.fail(
-            "dns_no_such_name",
+            Finding::NO_SUCH_NAME,
             format!("{domain} does not exist, or is an alias of a name that does not."),
             "Check the spelling, the zone, and that the domain is still registered.",
         );

@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 use super::reply::Heard;
 use super::{DnsRecordType, DnsReply, DnsStatus};
 use crate::{
-    BadParameter, Condition, Domain, Findings, Params, Probe, Report, Text, Tool, ToolError,
-    Toolbox,
+    BadParameter, Condition, Domain, Finding, Findings, Params, Probe, Report, Text, Tool,
+    ToolError, Toolbox,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
@@ -57,7 +57,7 @@ impl Tool for DnsCheckAll {
         let mut report =
             DnsAllReport { domain: domain.clone(), results, findings: Findings::default() };
 
-        let failed = report.types(DnsStatus::Failed);
+        let failed = report.types(DnsStatus::Error);
         if failed.len() == report.results.len() {
             let causes = report.results.iter().filter_map(|it| it.reply.error.as_deref());
             let cause = causes.unique().join("; ");
@@ -65,14 +65,14 @@ impl Tool for DnsCheckAll {
         }
         if !failed.is_empty() {
             report.findings.warn(
-                "dns_type_failed",
+                Finding::COULD_NOT_CHECK,
                 format!("Nothing is known about {}: the look-up failed.", failed.iter().join(", ")),
                 "Try again. If it lasts, check that the name servers answer for every type.",
             );
         }
         if failed.len() + report.types(DnsStatus::NoSuchName).len() == report.results.len() {
             report.findings.fail(
-                "dns_no_such_name",
+                Finding::NO_SUCH_NAME,
                 format!("{domain} does not exist."),
                 "Check the spelling, the zone, and that the domain is still registered.",
             );
@@ -105,7 +105,7 @@ impl Report for DnsAllReport {
         let (shown, absent): (Vec<_>, Vec<_>) = self
             .results
             .iter()
-            .partition(|it| matches!(it.reply.status, DnsStatus::Found | DnsStatus::Failed));
+            .partition(|it| matches!(it.reply.status, DnsStatus::Found | DnsStatus::Error));
         text.table(shown.iter().flat_map(|result| {
             let lines = result.reply.lines().into_iter().skip(result.reply.aliases.len());
             lines.map(|[ttl, value]| [result.record_type.to_string(), ttl, value])

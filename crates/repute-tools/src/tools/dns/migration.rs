@@ -27,7 +27,7 @@ pub struct DnsMigration {
 
 /// `None` if the resolver failed.
 pub(super) fn has_value(witness: &Witness<'_>, kind: DnsRecordType, value: &str) -> Option<bool> {
-    (witness.heard.status() != DnsStatus::Failed)
+    (witness.heard.status() != DnsStatus::Error)
         .then(|| witness.heard.records().any(|it| expected::is_met(kind, value, &it.value)))
 }
 

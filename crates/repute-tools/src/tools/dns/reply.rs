@@ -23,7 +23,7 @@ repute_core::words! {
         NoRecords = "no_records",
         NoSuchName = "no_such_name",
         /// Nothing is known.
-        Failed = "failed",
+        Error = "error",
     }
 }
 
@@ -60,7 +60,7 @@ impl Heard {
 
     pub(super) fn status(&self) -> DnsStatus {
         match self.answer().filter(|answer| answer.fault().is_none()) {
-            None => DnsStatus::Failed,
+            None => DnsStatus::Error,
             Some(answer) if !answer.name_exists() => DnsStatus::NoSuchName,
             Some(answer) if answer.records().next().is_some() => DnsStatus::Found,
             Some(_) => DnsStatus::NoRecords,
@@ -118,7 +118,7 @@ impl DnsReply {
             DnsStatus::Found => Some(format!("({} more)", self.omitted_records)),
             DnsStatus::NoRecords => Some("(no records)".into()),
             DnsStatus::NoSuchName => Some("(no such name)".into()),
-            DnsStatus::Failed => self.error.as_ref().map(|error| format!("FAILED: {error}")),
+            DnsStatus::Error => self.error.as_ref().map(|error| format!("FAILED: {error}")),
         };
         let aliases = self.aliases.iter().map(|alias| [String::new(), format!("(via {alias})")]);
         let records = self.records.iter().map(|it| [it.ttl.to_string(), it.value.clone()]);

@@ -9,7 +9,7 @@ use super::{
     DnsCheck, DnsFiltering, DnsGroup, DnsMigration, DnsMode, DnsRecordType, DnsReply, DnsSecurity,
     DnsStatus, DnsValidation, agreement, migration,
 };
-use crate::{Condition, Domain, Findings, Report, Text, ToolError};
+use crate::{Condition, Domain, Finding, Findings, Report, Text, ToolError};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct DnsReport {
@@ -62,7 +62,7 @@ impl DnsReport {
         let results = Vec::from_iter(witnesses.iter().map(|it| result(check, it, witnesses)));
         // A failure that DNSSEC or a filter explains is a verdict.
         let failed = Vec::from_iter(results.iter().filter(|result| {
-            result.reply.status == DnsStatus::Failed
+            result.reply.status == DnsStatus::Error
                 && result.dnssec != Some(DnsValidation::Bogus)
                 && result.filtering != Some(DnsFiltering::Blocked)
         }));
@@ -129,7 +129,7 @@ fn note_failures(failed: &[&DnsResult], asked: usize, findings: &mut Findings) {
         );
     }
     if !other.is_empty() {
-        findings.info("dns_resolver_failed", format!("No usable answer came from {other}."));
+        findings.info(Finding::COULD_NOT_CHECK, format!("No usable answer came from {other}."));
     }
     let answered = asked - failed.len();
     if 2 * answered < asked {

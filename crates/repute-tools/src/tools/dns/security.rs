@@ -54,7 +54,7 @@ impl Witness<'_> {
         let is_readable = !self.server.filters()
             || !signs.is_empty() && !self.shows(signs)
             || unfiltered.iter().any(|it| it.values() == self.values());
-        let is_whole = self.replies().all(|heard| heard.status() != DnsStatus::Failed);
+        let is_whole = self.replies().all(|heard| heard.status() != DnsStatus::Error);
 
         if is_blocked {
             DnsFiltering::Blocked
@@ -69,14 +69,14 @@ impl Witness<'_> {
         let Some(answer) = self.heard.answer() else { return DnsValidation::Unknown };
         let header = answer.message.metadata;
         let answers_unvalidated =
-            self.unvalidated.as_ref().is_some_and(|heard| heard.status() != DnsStatus::Failed);
+            self.unvalidated.as_ref().is_some_and(|heard| heard.status() != DnsStatus::Error);
         match self.heard.status() {
-            DnsStatus::Failed
+            DnsStatus::Error
                 if header.response_code == ResponseCode::ServFail && answers_unvalidated =>
             {
                 DnsValidation::Bogus
             }
-            DnsStatus::Failed => DnsValidation::Unknown,
+            DnsStatus::Error => DnsValidation::Unknown,
             _ if header.authentic_data => DnsValidation::Validated,
             _ => DnsValidation::NotValidated,
         }
@@ -110,7 +110,12 @@ impl DnsSecurity {
         };
         let blocked_by = those(&|it| it.filtering == Some(DnsFiltering::Blocked));
         let allowed_by = those(&|it| it.filters && it.filtering == Some(DnsFiltering::Allowed));
-        let unclear = those(&|it| it.filters && it.filtering == Some(DnsFiltering::Unknown));
+        // A resolver that refuses the name for its DNSSEC has told why, and is named for that.
+        let unclear = those(&|it| {
+            it.filters
+                && it.filtering == Some(DnsFiltering::Unknown)
+                && it.dnssec != Some(DnsValidation::Bogus)
+        });
         let validated_by = those(&|it| it.dnssec == Some(DnsValidation::Validated));
         let rejected_by = those(&|it| it.dnssec == Some(DnsValidation::Bogus));
 
@@ -120,7 +125,7 @@ impl DnsSecurity {
                 format!("{domain} is blocked by {}.", blocked_by.join(", ")),
                 "Look for malware or phishing on the site, then ask each operator for a review.",
             );
-        } else if allowed_by.is_empty() {
+        } else if allowed_by.is_empty() && rejected_by.is_empty() {
             findings.warn(
                 "dns_filtering_unknown",
                 format!("It is not known whether any filter blocks {domain}."),
@@ -131,14 +136,17 @@ impl DnsSecurity {
             findings.info("dns_allowed", format!("It passes {}.", allowed_by.join(", ")));
         }
         if !unclear.is_empty() {
-            let message = format!("Nothing can be told about a block by {}.", unclear.join(", "));
+            let message = format!(
+                "It is not known whether these resolvers block it: {}.",
+                unclear.join(", ")
+            );
             findings.info("dns_filter_unclear", message);
         }
 
         if !rejected_by.is_empty() {
             findings.fail(
                 "dns_dnssec_bogus",
-                format!("{domain} fails DNSSEC validation at {}.", rejected_by.join(", ")),
+                format!("The DNSSEC of {domain} is broken, so nobody can reach it through these resolvers: {}.", rejected_by.join(", ")),
                 "Run the DNSSEC check, which names the broken link.",
             );
         } else if validated_by.is_empty() {

@@ -131,7 +131,7 @@ async fn addresses_may_vary_and_absence_is_told_apart() {
     for (written, code) in [
         (json!({}), "dns_answers_vary"),
         (json!({"record_type": "TXT"}), "dns_no_records"),
-        (json!({"domain": "other.org"}), "dns_no_such_name"),
+        (json!({"domain": "other.org"}), "no_such_name"),
     ] {
         assert_eq!(codes(&panel.check(written).await.findings), [code]);
     }
@@ -147,8 +147,8 @@ async fn a_silent_resolver_costs_one_timeout_and_is_shown_as_failed() {
     let asking = panel.check(json!({"mode": "security", "record_type": "MX"}));
     let report = tokio::time::timeout(Duration::from_secs(6), asking).await.unwrap();
     assert_eq!(report.results[0].reply.status, DnsStatus::NoRecords);
-    assert_eq!(report.results[3].reply.status, DnsStatus::Failed);
-    assert!(codes(&report.findings).contains(&"dns_resolver_failed"));
+    assert_eq!(report.results[3].reply.status, DnsStatus::Error);
+    assert!(codes(&report.findings).contains(&"could_not_check"));
 }
 
 #[tokio::test]
@@ -298,7 +298,7 @@ async fn servfail_is_bogus_only_if_it_answers_without_validation() {
     let verdicts = results.iter().map(|result| result.dnssec.unwrap().word());
     assert!(verdicts.eq(["validated", "bogus", "not_validated", "unknown"]));
     let report = panel.check(json!({"mode": "security", "servers": "bogus"})).await;
-    assert_eq!(codes(&report.findings)[0], "dns_dnssec_bogus");
+    assert_eq!(codes(&report.findings), ["dns_dnssec_bogus"]);
 }
 
 #[tokio::test]
@@ -347,7 +347,7 @@ async fn every_type_is_listed_and_one_that_failed_is_not_absent() {
     let report = run(NAME).await.unwrap();
     assert_eq!(report.condition(), Condition::Unknown);
     insta::assert_snapshot!(described(&report));
-    assert_eq!(codes(&run("other.org").await.unwrap().findings), ["dns_no_such_name"]);
+    assert_eq!(codes(&run("other.org").await.unwrap().findings), ["no_such_name"]);
     assert!(matches!(run("down.org").await, Err(ToolError::Dns { .. })));
 }
 

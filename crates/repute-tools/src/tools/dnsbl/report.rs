@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{DnsblCode, DnsblCodeKind};
-use crate::{Condition, Domain, Findings, Report, Status, Target, Text};
+use crate::{Condition, Domain, Finding, Findings, Report, Status, Target, Text};
 
 repute_core::words! {
     /// `not_applicable`: the list has no IPv6 zone. `unknown`: it gave no answer to rely on.
@@ -84,7 +84,7 @@ impl DnsblResult {
         let website = self.website.as_deref().unwrap_or("the list's website");
         if let Some(error) = &self.error {
             findings.warn(
-                "dnsbl_unknown",
+                Finding::COULD_NOT_CHECK,
                 format!("{name} gave no verdict: {error}."),
                 format!("Look the address up at {website}."),
             );

@@ -118,7 +118,7 @@ async fn a_list_that_fails_its_test_points_is_not_believed() {
     ] {
         let report = check(zone, "192.0.2.25").await;
         assert_eq!(statuses(&report)[0], "unknown");
-        assert!(codes(&report.findings).iter().all(|code| *code == "dnsbl_unknown"));
+        assert!(codes(&report.findings).iter().all(|code| *code == "could_not_check"));
     }
 }
 

@@ -18,11 +18,7 @@ pub(super) fn report(domain: &Domain, walk: Walk, now: Timestamp) -> DnssecRepor
     let (verdict, own) = (verdict(&walk), DnssecZone::from(&walk.chain.own));
     let mut findings = Findings::default();
     match (verdict, &walk.broken) {
-        (DnssecVerdict::Nonexistent, _) => findings.fail(
-            "dnssec_no_such_name",
-            format!("{domain} does not exist."),
-            "Check the spelling, and that the domain is still registered.",
-        ),
+        (DnssecVerdict::Nonexistent, _) => findings.no_such_name(domain),
         (DnssecVerdict::Unsigned, _) => findings.fail(
             "dnssec_unsigned",
             format!("{} is not signed, so its answers can be forged.", own.zone),

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use super::excerpt;
-use crate::{Domain, Findings, Status, Text, ToolError};
+use hickory_proto::rr::RecordType;
 
-const UNCHECKED: &str = "could_not_check";
+use super::excerpt;
+use crate::{Domain, Finding, Findings, Probe, Status, Text, ToolError};
+
 const RETRY: &str = "Try again. If it happens again, check that the servers for that name answer.";
 
 #[derive(Debug, Default)]
@@ -37,7 +38,7 @@ impl Audit {
         what: impl Display,
         outcome: Result<T, ToolError>,
     ) -> Option<T> {
-        let note = |error: &ToolError| self.incomplete(UNCHECKED, unchecked(what, error), RETRY);
+        let note = |error: &ToolError| self.incomplete(unchecked(what, error), RETRY);
         outcome.inspect_err(note).ok()
     }
 
@@ -47,14 +48,33 @@ impl Audit {
         what: impl Display,
         outcome: Result<T, ToolError>,
     ) -> Option<T> {
-        let note = |error: &ToolError| self.findings.warn(UNCHECKED, unchecked(what, error), RETRY);
+        let note = |error: &ToolError| {
+            self.findings.warn(Finding::COULD_NOT_CHECK, unchecked(what, error), RETRY)
+        };
         outcome.inspect_err(note).ok()
     }
 
     /// Notes something unknown that may hide a fault.
-    pub(crate) fn incomplete(&mut self, code: &'static str, message: String, fix: &str) {
+    pub(crate) fn incomplete(&mut self, message: String, fix: &str) {
         self.is_incomplete = true;
-        self.findings.advise(code, message, fix);
+        self.findings.advise(Finding::COULD_NOT_CHECK, message, fix);
+    }
+
+    /// Closes the audit. Where there is no such domain, advice to publish a record would mislead.
+    pub(crate) async fn close_for(
+        mut self,
+        probe: &Probe,
+        domain: &Domain,
+    ) -> (Status, u8, Findings) {
+        if self.is_missing
+            && let Ok(answer) = probe.look_up(domain, RecordType::TXT).await
+            && !answer.name_exists()
+            && answer.aliases.is_empty()
+        {
+            self.findings = Findings::default();
+            self.findings.no_such_name(domain);
+        }
+        self.close()
     }
 
     /// The status, the score and the findings. A failure stands whatever else is unknown.

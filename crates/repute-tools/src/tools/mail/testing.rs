@@ -16,6 +16,11 @@ pub(crate) fn zone(texts: &[(&str, &str)]) -> Zone {
     texts.iter().fold(Zone::default(), |zone, (name, text)| zone.with_text(name, text))
 }
 
+/// The domain exists, and has nothing to do with mail.
+pub(crate) fn bare() -> Zone {
+    Zone::default().with("a.example", RecordType::A, "192.0.2.1")
+}
+
 pub(crate) fn parked() -> Zone {
     zone(&[("a.example", "v=spf1 -all"), ("_dmarc.a.example", "v=DMARC1; p=reject")]).with(
         "a.example",

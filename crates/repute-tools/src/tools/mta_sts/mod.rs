@@ -114,7 +114,7 @@ impl Tool for MtaSts {
         hosts.truncate(MOST_SHOWN);
         policy.iter_mut().for_each(|policy| policy.mx.truncate(MOST_SHOWN));
         let records = excerpts(&published.records);
-        let (status, score, findings) = audit.close();
+        let (status, score, findings) = audit.close_for(probe, &self.domain).await;
         Ok(MtaStsReport { domain, status, score, records, policy_url, policy, hosts, findings })
     }
 }

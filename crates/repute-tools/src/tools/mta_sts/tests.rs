@@ -4,7 +4,7 @@ use repute_net::testing::Zone;
 
 use super::*;
 use crate::testing::{codes, described};
-use crate::tools::mail::testing::{check, faults, parked, served, zone};
+use crate::tools::mail::testing::{bare, check, faults, parked, served, zone};
 
 const NAME: &str = "_mta-sts.a.example";
 const RECORD: &str = "v=STSv1; id=20260601";
@@ -77,7 +77,7 @@ async fn a_policy_host_without_an_address_is_the_domains_fault() {
 async fn each_mistake_in_the_record_is_named() {
     let too_long = format!("v=STSv1; id={}", "1".repeat(33));
     for (zone, code) in [
-        (Zone::default(), "mta_sts_missing"),
+        (bare(), "mta_sts_missing"),
         (zone(&[(NAME, RECORD), (NAME, "v=STSv1; id=2")]), "mta_sts_multiple_records"),
         (zone(&[(NAME, "v=STSv1;")]), "mta_sts_invalid_id"),
         (zone(&[(NAME, "v=STSv1; id=2026-06-01")]), "mta_sts_invalid_id"),

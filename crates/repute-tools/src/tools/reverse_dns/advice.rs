@@ -7,7 +7,7 @@ use repute_core::Address;
 
 use super::lookup::MOST_NAMES;
 use super::{ReverseLookup, ReverseStatus};
-use crate::{Domain, Findings};
+use crate::{Domain, Finding, Findings};
 
 /// `asked_for` is the host name through which the address was found.
 pub(super) fn judge(lookup: &ReverseLookup, asked_for: Option<&Domain>, findings: &mut Findings) {
@@ -15,7 +15,7 @@ pub(super) fn judge(lookup: &ReverseLookup, asked_for: Option<&Domain>, findings
     let kind = if ip.is_ipv4() { "A" } else { "AAAA" };
     if let Some(error) = &lookup.error {
         findings.warn(
-            "reverse_lookup_failed",
+            Finding::COULD_NOT_CHECK,
             format!("The reverse DNS of {ip} is unknown: {error}."),
             "Try again. If it lasts, have the name servers of that zone checked: mail servers \
              defer mail while the look-up fails.",

@@ -100,7 +100,7 @@ impl Tool for Spf {
         for failure in evaluation.iter().flat_map(|it| &it.failed_lookups) {
             faults::lookup_failed(failure, &mut audit);
         }
-        let (status, score, findings) = audit.close();
+        let (status, score, findings) = audit.close_for(probe, &self.domain).await;
         Ok(SpfReport {
             domain: self.domain.clone(),
             status,

@@ -86,7 +86,7 @@ impl Tool for TlsRpt {
         }
         let addresses = published.tags().map(|tags| addresses(&tags, &mut audit.findings));
         let (records, addresses) = (excerpts(&published.records), addresses.unwrap_or_default());
-        let (status, score, findings) = audit.close();
+        let (status, score, findings) = audit.close_for(probe, &self.domain).await;
         Ok(TlsRptReport { domain, status, score, records, addresses, findings })
     }
 }

@@ -6,7 +6,7 @@ use repute_net::testing::Zone;
 
 use super::*;
 use crate::testing::described;
-use crate::tools::mail::testing::{check, domain, faults, parked, zone};
+use crate::tools::mail::testing::{bare, check, domain, faults, parked, zone};
 
 const NAME: &str = "_smtp._tls.a.example";
 const GOOD: &str = "v=TLSRPTv1; rua=mailto:tls@b.example , https://b.example/tls; x-ext=1";
@@ -56,7 +56,7 @@ async fn each_mistake_is_named() {
         (&["v=TLSRPTv1; rua=mailto:t@a.example; oops"], Status::Fail, &["tls_rpt_syntax"]),
     ];
     for (texts, status, codes) in cases {
-        let zone = texts.iter().fold(Zone::default(), |zone, text| zone.with_text(NAME, text));
+        let zone = texts.iter().fold(bare(), |zone, text| zone.with_text(NAME, text));
         let report = check::<TlsRpt>(zone).await.unwrap();
         assert_eq!((report.status, &faults(&report.findings)[..]), (status, codes), "{texts:?}");
     }

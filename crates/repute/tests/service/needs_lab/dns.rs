@@ -126,8 +126,8 @@ async fn resolvers_that_give_no_answer_are_shown_and_not_counted() {
         "consistent": true,
         "results": [
             {"status": "found"}, {"status": "found"}, {"status": "found"},
-            {"server": "silent", "status": "failed", "error": "the resolver did not answer in time"},
-            {"server": "dead", "status": "failed", "response_code": null},
+            {"server": "silent", "status": "error", "error": "the resolver did not answer in time"},
+            {"server": "dead", "status": "error", "response_code": null},
         ],
     }));
 }

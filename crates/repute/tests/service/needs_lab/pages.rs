@@ -49,6 +49,7 @@ async fn the_mail_pages_show_verdict_evidence_and_fixes() {
         ("mta-sts?domain=uncovered.sts.lab", &["mx.perfect.lab Not in the policy"]),
         ("tls-rpt?domain=two-ways.tls-rpt.lab", &["Reports go to mailto:tls@perfect.lab"]),
         ("bimi?domain=perfect.lab", &["Passes", "https://brand.web.lab/logo.svg Its title"]),
+        ("validate?domain=nothing.lab", &["nothing.lab does not exist. Fix Check the spelling"]),
         ("dmarc?domain=lame.lab", &["The check could not be made", "SERVFAIL"]),
     ])
     .await;
@@ -67,7 +68,8 @@ async fn the_dns_and_web_pages_show_verdict_evidence_and_fixes() {
         ("dns-all?domain=records.lab", &["none of type CNAME.", "MX 10 mx.perfect.lab."]),
         ("dnssec?domain=ecdsa.lab", &["The root Trusted", "ecdsa.lab Trusted"]),
         ("dnssec?domain=wrong-ds.lab", &["wrong-ds.lab At fault", "Matches no key"]),
-        ("headers?url=redirects.web.lab/1", &["Grade A+", "→ https://good.web.lab/"]),
+        ("headers?url=good.web.lab", &["Grade A+", "Cross-Origin-Opener-Policy Not sent"]),
+        ("headers?url=redirects.web.lab/1", &["Redirects", "→ https://good.web.lab/"]),
         ("headers?url=bad.web.lab", &["Grade F", "unsafe-url Fix"]),
     ])
     .await;

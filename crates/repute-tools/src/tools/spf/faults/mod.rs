@@ -83,7 +83,6 @@ pub(super) fn repeated(domain: &str, findings: &mut Findings) {
 
 pub(super) fn lookup_failed(cause: impl Display, audit: &mut Audit) {
     audit.incomplete(
-        "spf_lookup_failed",
         format!("Part of the policy could not be checked: {cause}."),
         "Check again. If it lasts, receivers may defer mail: tell that name's operator.",
     );

@@ -99,7 +99,7 @@ async fn only_a_text_that_begins_with_the_version_is_a_record() {
         assert_eq!((report.status, report.score), (Status::Missing, 0), "{text}");
         assert_eq!(codes(&report.findings), ["spf_missing", "spf_bad_version"]);
     }
-    assert_eq!(codes(&audit(Zone::default()).await.findings), ["spf_missing"]);
+    assert_eq!(codes(&audit_of("unrelated", "").await.findings), ["spf_missing"]);
     let two = audit_of("v=spf1 a -all", "example.org V=SPF1 mx -all").await;
     assert_eq!((codes(&two.findings), two.records.len()), (vec!["spf_multiple_records"], 2));
 }
@@ -167,7 +167,7 @@ async fn a_failed_look_up_is_neither_clean_nor_missing_nor_a_fault() {
     for terms in ["include:x.example -all", "redirect=x.example", "a:x.example -all"] {
         let report = audit(down(terms)).await;
         assert_eq!((report.status, report.condition()), (Status::Error, Condition::Unknown));
-        assert_eq!((codes(&report.findings), report.void_lookups), (vec!["spf_lookup_failed"], 0));
+        assert_eq!((codes(&report.findings), report.void_lookups), (vec!["could_not_check"], 0));
         assert_eq!(report.tree.terms[0].state, SpfTermState::Error);
     }
     assert_eq!(audit(down("include:x.example +all")).await.status, Status::Fail);
