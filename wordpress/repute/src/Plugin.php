@@ -15,16 +15,23 @@ final class Plugin
         Jobs\Scheduler::class,
         Jobs\CoreJobs::class,
         Service\Account::class,
+        Shortcodes\Shortcodes::class,
         Blocks\Enforcer::class,
         Blocks\Pardon::class,
     ];
 
     /** Loaded for wp-admin, admin-ajax.php and admin-post.php. */
     private const ADMIN_MODULES = [
+        Admin\Menu::class,
+        Admin\Reminders::class,
+        Health\SiteHealth::class,
+        Privacy\PersonalData::class,
+        Privacy\PolicyText::class,
     ];
 
     /** Loaded under WP-CLI. */
     private const CLI_MODULES = [
+        Cli\Commands::class,
     ];
 
     private static ?Api $api = null;

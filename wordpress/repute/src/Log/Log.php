@@ -88,9 +88,10 @@ final class Log
     }
 
     /** @return list<string> Those that occur in the log. */
-    public function eventTypes(): array
+    public function eventTypes(?int $siteId = null): array
     {
-        $rows = $this->database->rows('SELECT DISTINCT event_type FROM {logs} ORDER BY event_type');
+        $where = (new Where())->equals('site_id', $siteId);
+        $rows = $this->database->rows("SELECT DISTINCT event_type FROM {logs} WHERE {$where->sql}", $where->values);
         return array_map(static fn ($row): string => $row->string('event_type'), $rows);
     }
 

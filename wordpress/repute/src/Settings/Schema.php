@@ -45,4 +45,15 @@ final class Schema
     {
         return array_filter($this->all(), static fn (Setting $setting): bool => $setting->section === $section);
     }
+
+    /**
+     * @param array<string, string> $errors As `Settings::update()` gives them.
+     * @return list<string> Each behind the label of its setting.
+     */
+    public function describe(array $errors): array
+    {
+        $labels = array_column($this->all(), 'label', 'key');
+        $line = static fn (string $key, string $error): string => ($labels[$key] ?? $key) . ": $error";
+        return array_map($line, array_keys($errors), $errors);
+    }
 }
