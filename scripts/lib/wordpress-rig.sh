@@ -55,7 +55,7 @@ pm.max_children = 10
 END
     "$(php_fpm)" --fpm-config "$1/php-fpm.conf" --allow-to-run-as-root \
         -d opcache.memory_consumption=512 -d opcache.max_accelerated_files=30000 \
-        -d opcache.interned_strings_buffer=32 -d user_ini.cache_ttl=0 -d memory_limit=256M
+        -d opcache.interned_strings_buffer=32 -d user_ini.cache_ttl=-1 -d memory_limit=256M
 }
 
 # Loopback is exempt from blocks, so a test names the peer that PHP sees in X-Test-Address.

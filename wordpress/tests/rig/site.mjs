@@ -130,7 +130,7 @@ export class Site {
   /** Makes PHP notice at once the files of this site that were replaced. */
   forgetCompiled() {
     return this.#run(`<?php foreach (array_keys(opcache_get_status()['scripts']) as $file) {
-      if (str_starts_with($file, $args) && preg_match('~wp-config|plugins/~', $file)) { opcache_invalidate($file, true); }
+      if (str_starts_with($file, $args) && preg_match('~wp-config|plugins/|repute-guard/~', $file)) { opcache_invalidate($file, true); }
     }`, this.root, true);
   }
 
@@ -142,7 +142,7 @@ export class Site {
     const { status, text } = await this.visitor("127.0.0.1").get(`${path}rig-run?task=${id}`);
     const result = text.split("\n--result--")[1];
     if (result === undefined) {
-      throw new Error(`PHP failed with ${status}: ${text.slice(-800)}\n${this.#lines("errors.log").slice(-15).join("\n")}`);
+      throw new Error(`PHP failed with ${status}: ${text.slice(-800)}\n${this.#lines("errors.log").filter((line) => !line.includes("WordPress.org")).slice(-15).join("\n")}`);
     }
     return JSON.parse(result);
   }

@@ -7,6 +7,7 @@ namespace Repute\Blocks;
 use Repute\Http\Visitor;
 use Repute\Net\Address;
 use Repute\Net\Range;
+use Repute\Reputation\Scores;
 use Repute\Settings\Settings;
 
 /** The addresses that automation never blocks or reports. */
@@ -16,15 +17,17 @@ final class Exemptions
         private readonly Whitelist $whitelist,
         private readonly Visitor $visitor,
         private readonly Settings $settings,
+        private readonly OwnAddress $own,
+        private readonly Scores $scores,
     ) {
     }
 
     public function covers(Address $address): bool
     {
-        return $address->isLoopback()
-            || $address->equals(Address::parse($_SERVER['SERVER_ADDR'] ?? ''))
+        return $this->own->is($address)
             || Range::anyContains($this->settings->list('own_addresses'), $address)
             || $this->visitor->proxies()->trusts($address)
-            || $this->whitelist->covers($address);
+            || $this->whitelist->covers($address)
+            || $this->scores->remembered($address)?->isWhitelisted === true;
     }
 }

@@ -11,6 +11,12 @@ enum Kind: string
     case Reputation = 'reputation';
     case Group = 'group';
 
+    /** What the block page and `repute_access_denied` are told. */
+    public function context(): string
+    {
+        return $this === self::Reputation ? 'reputation' : 'ip_block';
+    }
+
     public function label(): string
     {
         return match ($this) {

@@ -73,6 +73,16 @@ final class Exceptions
         return $isRemoved;
     }
 
+    /** @return list<array{rule: string, group: string, path: string}> As the matcher takes them. */
+    public function scopes(): array
+    {
+        return array_map(static fn (RuleException $exception): array => [
+            'rule' => $exception->ruleId,
+            'group' => $exception->group,
+            'path' => $exception->pathPrefix,
+        ], $this->all());
+    }
+
     /** @return list<RuleException> */
     public function all(): array
     {

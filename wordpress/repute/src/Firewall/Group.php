@@ -16,6 +16,22 @@ enum Group: string
     case Scanner = 'scanner';
     case Rest = 'rest_abuse';
 
+    /** Whether one hit is proof enough. Real searches and comments can look like SQL or script. */
+    public function isUnambiguous(): bool
+    {
+        return !in_array($this, [self::Sql, self::Script, self::Rest], true);
+    }
+
+    /** @return list<int> The server's threat categories. */
+    public function categories(): array
+    {
+        return match ($this) {
+            self::Sql => [21, 16],
+            self::Script, self::Command, self::Php => [21, 44],
+            default => [21],
+        };
+    }
+
     public function label(): string
     {
         return match ($this) {

@@ -9,7 +9,8 @@ use Repute\Filtered;
 /** The 403 answer. It loads no theme, script or image, so that refusing is cheap. */
 final class BlockPage
 {
-    public function send(string $context, string $reference): never
+    /** @return array{html: string, json: string} */
+    public function render(string $context, string $reference): array
     {
         $defaults = [
             'doc_title' => __('Access denied', 'repute'),
@@ -18,6 +19,18 @@ final class BlockPage
             'reason' => self::reason($context),
         ];
         $text = [...$defaults, ...Filtered::labels('repute_blocked_page_strings', $defaults, $context)];
+        return ['html' => self::html($text, $reference), 'json' => self::json($text, $context, $reference)];
+    }
+
+    public function sendMissing(): never
+    {
+        Caching::forbid();
+        wp_die(esc_html__('Page not found.', 'repute'), '', ['response' => 404]);
+        exit;
+    }
+
+    public function send(string $context, string $reference): never
+    {
         Caching::forbid();
         $wantsJson = self::wantsJson();
         if (!headers_sent()) {
@@ -25,7 +38,7 @@ final class BlockPage
             header('Content-Type: ' . ($wantsJson ? 'application/json' : 'text/html') . '; charset=utf-8');
             header('X-Robots-Tag: noindex');
         }
-        echo $wantsJson ? self::json($text, $context, $reference) : self::html($text, $reference);
+        echo $this->render($context, $reference)[$wantsJson ? 'json' : 'html'];
         exit;
     }
 

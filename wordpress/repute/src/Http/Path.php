@@ -4,12 +4,19 @@ declare(strict_types=1);
 
 namespace Repute\Http;
 
-/** The one reading of a request's path. Uses nothing of WordPress, whose sanitising deletes percent signs. */
+/** The one reading of a request's path. WordPress's sanitising would delete its percent sequences. */
 final class Path
 {
     public static function current(): string
     {
         return self::of(stripslashes($_SERVER['REQUEST_URI'] ?? '/'));
+    }
+
+    /** The current path, less the site's own: on a network, `/shop/a` is `/a`. */
+    public static function inSite(): string
+    {
+        $path = self::current();
+        return self::below((string) parse_url((string) get_option('home'), PHP_URL_PATH), $path) ?? $path;
     }
 
     /** From the raw URI: without the query, decoded once, and with its leading slashes collapsed. */
@@ -23,7 +30,7 @@ final class Path
     public static function below(string $base, string $path): ?string
     {
         $base = rtrim($base, '/');
-        return stripos("$path/", "$base/") === 0 ? '/' . ltrim(substr($path, strlen($base)), '/') : null;
+        return str_starts_with("$path/", "$base/") ? '/' . ltrim(substr($path, strlen($base)), '/') : null;
     }
 
     /** @param list<string> $prefixes Matched in any letter case, as REST routes are. */

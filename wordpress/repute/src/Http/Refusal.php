@@ -21,13 +21,21 @@ final class Refusal
     ) {
     }
 
+    /** For those who refuse in a way of their own, as a form does with a message. */
+    public function applies(): bool
+    {
+        $address = $this->visitor->address();
+        return $this->settings->isEnforcing() && $address !== null && !$this->whitelist->covers($address);
+    }
+
     /**
      * Ends the request with the block page, unless the visitor is to be let through after all.
      *
      * @param string $context ip_block, reputation, waf, decoy, fake_bot, hidden_login, tor, or an add-on's own.
      * @param array<string, int|string> $details
+     * @param bool $asMissing Answer 404, as if nothing were there.
      */
-    public function deny(string $context, array $details = []): void
+    public function deny(string $context, array $details = [], bool $asMissing = false): void
     {
         $address = $this->visitor->address();
         if ($address === null || $this->whitelist->covers($address)) {
@@ -38,7 +46,7 @@ final class Refusal
         $reference = $this->log->add($event, $address, Severity::Medium, ['context' => $context, ...$details]);
         if ($isEnforcing) {
             do_action('repute_access_denied', (string) $address, $context);
-            $this->page->send($context, $reference);
+            $asMissing ? $this->page->sendMissing() : $this->page->send($context, $reference);
         }
     }
 }

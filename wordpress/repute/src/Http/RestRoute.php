@@ -9,15 +9,28 @@ final class RestRoute
 {
     public static function current(): ?string
     {
-        // Only the front controller dispatches routes: on any other script `rest_route` is mere text.
-        if (!wp_using_themes()) {
-            return null;
-        }
-        $given = $_POST['rest_route'] ?? $_GET['rest_route'] ?? null;
+        // Only the front controller dispatches routes. To any other script, `rest_route` is mere text.
+        return wp_using_themes() ? self::resolve(Path::inSite(), self::prefix(), $_POST + $_GET) : null;
+    }
+
+    /** Null while WordPress routes no paths. */
+    public static function prefix(): ?string
+    {
+        return get_option('permalink_structure') === '' ? null : rest_get_url_prefix();
+    }
+
+    /**
+     * Uses nothing of WordPress.
+     *
+     * @param string $path Below the site's own.
+     * @param array<array-key, mixed> $parameters
+     */
+    public static function resolve(string $path, ?string $prefix, array $parameters): ?string
+    {
+        $given = $parameters['rest_route'] ?? null;
         if ($given !== null) {
-            return is_string($given) && $given !== '' && $given !== '0' ? stripslashes($given) : null;
+            return is_string($given) && $given !== '' && $given !== '0' ? $given : null;
         }
-        $path = Path::below((string) parse_url(home_url(), PHP_URL_PATH), Path::current()) ?? '';
-        return Path::below('/' . rest_get_url_prefix(), Path::below('/index.php', $path) ?? $path);
+        return $prefix === null ? null : Path::below("/$prefix", Path::below('/index.php', $path) ?? $path);
     }
 }

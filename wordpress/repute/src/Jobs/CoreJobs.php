@@ -6,10 +6,12 @@ namespace Repute\Jobs;
 
 use Repute\Api;
 use Repute\Blocks\Blocklist;
+use Repute\Blocks\OwnAddress;
 use Repute\Blocks\Whitelist;
 use Repute\Hook;
 use Repute\Log\Log;
 use Repute\Reports\Queue;
+use Repute\Reports\Sender;
 use Repute\Sensors\Attempts;
 use Repute\Service\Account;
 
@@ -29,9 +31,21 @@ final class CoreJobs
     {
         return [
             ...$jobs,
+            new Job('send_reports', __('Send reports', 'repute'), 900, $this->sendReports(...)),
+            new Job('find_own_address', __('Find the site\'s own address', 'repute'), 86_400, $this->findSelf(...)),
             new Job('refresh_plan', __('Refresh the plan', 'repute'), 6 * 3600, $this->refreshPlan(...)),
             new Job('clean_up', __('Delete and anonymise old data', 'repute'), 86_400, $this->cleanUp(...)),
         ];
+    }
+
+    private function sendReports(): void
+    {
+        $this->api->get(Sender::class)->send();
+    }
+
+    private function findSelf(): void
+    {
+        $this->api->get(OwnAddress::class)->learn();
     }
 
     private function refreshPlan(): void

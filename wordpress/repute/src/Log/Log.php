@@ -33,6 +33,7 @@ final class Log
     /**
      * @param array<string, int|string> $details Never a password, code or key.
      * @param int $userId Whom it concerns, which lets the privacy tools find the row.
+     * @param string|null $reference One that the visitor has been shown already.
      * @return string The reference that finds the row.
      */
     public function add(
@@ -41,18 +42,22 @@ final class Log
         Severity $severity = Severity::Low,
         array $details = [],
         int $userId = 0,
+        ?string $reference = null,
+        int $occurrences = 1,
     ): string {
         $site = get_current_blog_id();
         $subject = (string) ($address instanceof Address ? $address->subscriber() : $address);
         $identity = [$eventType, $subject, $site, $userId, wp_array_slice_assoc($details, self::DISTINGUISHING)];
-        $reference = strtoupper(substr(wp_hash(serialize([$identity, intdiv($this->clock->now(), 60)])), 0, 16));
+        $reference ??= strtoupper(substr(wp_hash(serialize([$identity, intdiv($this->clock->now(), 60)])), 0, 16));
         $clean = static fn (int|string $value): int|string => is_int($value) ? $value : Text::clean($value, 300);
         $json = (string) json_encode(array_map($clean, [...$details, ...$this->headers()]));
         $now = $this->clock->datetime();
         $this->database->tryExecute(
-            'INSERT INTO {logs} (reference, site_id, created_at, event_type, severity, address, user_id, details)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON DUPLICATE KEY UPDATE occurrences = occurrences + 1',
-            [$reference, $site, $now, $eventType, $severity->value, (string) $address, $userId, $json],
+            'INSERT INTO {logs}
+                (reference, site_id, created_at, event_type, severity, address, user_id, details, occurrences)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+             ON DUPLICATE KEY UPDATE occurrences = occurrences + VALUES(occurrences)',
+            [$reference, $site, $now, $eventType, $severity->value, (string) $address, $userId, $json, $occurrences],
         );
         return $reference;
     }

@@ -7,6 +7,10 @@ namespace Repute\Sensors;
 use Repute\Blocks\Exemptions;
 use Repute\Blocks\Ladder;
 use Repute\Blocks\Whitelist;
+use Repute\Crawlers\Standing;
+use Repute\Crawlers\Verifier;
+use Repute\Http\Origin;
+use Repute\Http\Visitor;
 use Repute\Log\Log;
 use Repute\Reports\Reporter;
 use Repute\Settings\Settings;
@@ -17,9 +21,11 @@ final class Dispatcher
 {
     public function __construct(
         private readonly Settings $settings,
+        private readonly Visitor $visitor,
         private readonly Attempts $attempts,
         private readonly Whitelist $whitelist,
         private readonly Exemptions $exemptions,
+        private readonly Verifier $crawlers,
         private readonly Log $log,
         private readonly Ladder $ladder,
         private readonly Reporter $reporter,
@@ -39,6 +45,27 @@ final class Dispatcher
     }
 
     /**
+     * Counts a signal from the current visitor, if there is one. See Signal for the parameters.
+     *
+     * @param array<string, int|string> $details
+     * @param list<int> $categories
+     */
+    public function countVisitor(
+        Event $event,
+        array $details = [],
+        int $weight = 1,
+        ?int $threshold = null,
+        array $categories = [],
+        bool $spareCrawlers = false,
+    ): bool {
+        $address = wp_doing_cron() ? null : $this->visitor->address();
+        $agent = $this->visitor->userAgent();
+        return $address !== null && $this->count(
+            new Signal($event, $address, $details, $weight, $threshold, $categories, $spareCrawlers, $agent),
+        );
+    }
+
+    /**
      * Each multiple of the threshold is a detection of its own. So exactly one of many parallel
      * requests acts, and a visitor whose block ends within the window gets no more tries than at first.
      *
@@ -47,7 +74,7 @@ final class Dispatcher
     public function count(Signal $signal): bool
     {
         $event = $signal->event;
-        if (!$this->isOn($event) || $this->whitelist->covers($signal->address)) {
+        if (!$this->isOn($event) || $this->isInnocent($signal) || $this->whitelist->covers($signal->address)) {
             return false;
         }
         $threshold = max(1, $signal->threshold ?? $this->settings->int("{$event->value}_threshold"));
@@ -63,29 +90,42 @@ final class Dispatcher
         }
     }
 
+    /** Any page can make its readers' browsers ask for an address, and editors try odd things on their own site. */
+    private function isInnocent(Signal $signal): bool
+    {
+        return $signal->event->canBeProvoked()
+            && $signal->address->equals($this->visitor->address())
+            && !wp_doing_cron()
+            && (Origin::isForeign($_SERVER) || $this->visitor->isEditor());
+    }
+
     private function detect(Signal $signal, int $count, int $threshold): bool
     {
         $event = $signal->event;
+        $crawler = $this->crawlers->verify($signal->address, $signal->userAgent);
+        if ($crawler === Standing::Confirmed && $signal->spareCrawlers) {
+            return false;
+        }
         $details = [...$signal->details, 'count' => $count, 'threshold' => $threshold];
         $this->log->add($event->value, $signal->address, $event->severity(), $details);
         do_action('repute_threshold_exceeded', (string) $signal->address, $event->value, $details);
-        if ($this->exemptions->covers($signal->address)) {
-            return true;
+        $isLoggedOnly = $event === Event::FakeBot && !$this->settings->bool('fake_bot_block');
+        if (!$isLoggedOnly && $crawler !== Standing::Confirmed && !$this->exemptions->covers($signal->address)) {
+            $this->act($signal, $count, intdiv($count, $threshold));
         }
-        if ($this->blocksFor($event)) {
-            $this->ladder->climb($signal->address, $event->value, intdiv($count, $threshold));
+        if ($crawler === Standing::Fake && $event !== Event::FakeBot) {
+            $this->count(new Signal(Event::FakeBot, $signal->address));
         }
-        $this->reporter->accuse($signal->address, $event->value, $count, $signal->categories);
-        $this->alerts->send($signal, $count);
         return true;
     }
 
-    private function blocksFor(Event $event): bool
+    private function act(Signal $signal, int $count, int $burst): void
     {
-        return $this->settings->isEnforcing() && $this->settings->bool('auto_block') && match ($event) {
-            Event::DecoyHit => false,
-            Event::FakeBot => $this->settings->bool('fake_bot_block'),
-            default => true,
-        };
+        $mayBlock = $this->settings->isEnforcing() && $this->settings->bool('auto_block');
+        if ($mayBlock && $signal->event !== Event::DecoyHit) {
+            $this->ladder->climb($signal->address, $signal->event->value, $burst);
+        }
+        $this->reporter->accuse($signal->address, $signal->event->value, $count, $signal->categories);
+        $this->alerts->send($signal, $count);
     }
 }

@@ -66,6 +66,16 @@ enum Event: string
         };
     }
 
+    /** Whether a link or an image on any other site can make an innocent browser do this. */
+    public function canBeProvoked(): bool
+    {
+        return match ($this) {
+            self::UserEnumeration, self::Scan, self::DecoyHit, self::FirewallHit, self::FormSpam,
+            self::HiddenLoginProbe => true,
+            default => false,
+        };
+    }
+
     public function severity(): Severity
     {
         return match ($this) {

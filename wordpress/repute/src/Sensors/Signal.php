@@ -15,6 +15,7 @@ final class Signal
      * @param int|null $threshold In place of the sensor's own, with a counter of its own. 1 acts at once.
      * @param list<int> $categories In place of the event's own.
      * @param bool $spareCrawlers Whether a verified crawler may do this without being detected.
+     * @param string $userAgent Where a crawler's claim is looked for.
      */
     public function __construct(
         public readonly Event $event,
@@ -24,6 +25,7 @@ final class Signal
         public readonly ?int $threshold = null,
         public readonly array $categories = [],
         public readonly bool $spareCrawlers = false,
+        public readonly string $userAgent = '',
     ) {
     }
 }

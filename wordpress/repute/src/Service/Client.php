@@ -85,7 +85,7 @@ final class Client
             return Response::failure($answer->get_error_message());
         }
         $kept = [];
-        foreach (['etag', 'retry-after', 'x-ratelimit-remaining', 'x-ratelimit-reset'] as $name) {
+        foreach (['etag', 'retry-after'] as $name) {
             $value = wp_remote_retrieve_header($answer, $name);
             if (is_string($value) && $value !== '') {
                 $kept[$name] = $value;

@@ -56,6 +56,12 @@ final class Settings
         return is_array($value) ? $value : [];
     }
 
+    /** A switch that a constant in wp-config.php can override, for an owner who cannot reach the screen. */
+    public function isOn(string $key, string $unless): bool
+    {
+        return $this->bool($key) && !(defined($unless) && wp_validate_boolean(constant($unless)));
+    }
+
     /** In report-only mode everything is detected and logged, and nobody is refused. */
     public function isEnforcing(): bool
     {
@@ -94,6 +100,13 @@ final class Settings
             $this->announce($old, $new);
         }
         return $errors;
+    }
+
+    /** Sees what other requests have stored since this one began. */
+    public function reload(): void
+    {
+        $this->options->fresh('settings');
+        $this->values = null;
     }
 
     public function storeDefaults(): void

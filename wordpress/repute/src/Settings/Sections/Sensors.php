@@ -76,7 +76,7 @@ final class Sensors
                 Type::Boolean,
                 false,
                 __('Block fake crawlers', 'repute'),
-                __('Otherwise a disproved claim to be a search engine is only logged and reported.', 'repute'),
+                __('Otherwise a disproved claim to be a search engine is only logged.', 'repute'),
             ),
         ];
     }

@@ -1,0 +1,32 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute\Firewall;
+
+use Repute\Net\Address;
+use Repute\Sensors\Dispatcher;
+use Repute\Sensors\Event;
+use Repute\Sensors\Signal;
+
+/** Counts firewall hits against their sender, whether the engine or the guard met them. */
+final class Strikes
+{
+    public function __construct(private readonly Dispatcher $dispatcher)
+    {
+    }
+
+    public function count(Address $address, Hit $hit, string $userAgent, int $times = 1): void
+    {
+        $group = Group::tryFrom($hit->group);
+        $this->dispatcher->count(new Signal(
+            Event::FirewallHit,
+            $address,
+            $hit->details(),
+            $times,
+            threshold: $group?->isUnambiguous() === true ? 1 : null,
+            categories: $group?->categories() ?? [],
+            userAgent: $userAgent,
+        ));
+    }
+}

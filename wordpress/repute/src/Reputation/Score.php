@@ -1,0 +1,25 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute\Reputation;
+
+/** What the server says about an address. */
+final class Score
+{
+    public function __construct(public readonly int $confidence, public readonly bool $isWhitelisted)
+    {
+    }
+
+    /** @param array<array-key, mixed> $data */
+    public static function fromData(array $data): ?self
+    {
+        $confidence = $data['abuseConfidencePercentage'] ?? null;
+        return is_int($confidence) ? new self($confidence, ($data['isWhitelisted'] ?? false) === true) : null;
+    }
+
+    public function reaches(int $threshold): bool
+    {
+        return !$this->isWhitelisted && $this->confidence >= $threshold;
+    }
+}
