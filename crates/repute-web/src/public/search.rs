@@ -25,6 +25,7 @@ struct Found {
     scope: String,
     checks: Vec<Check>,
     is_cut: bool,
+    lacks_geo_data: bool,
 }
 
 pub(super) async fn show(visit: Visit) -> Answer {
@@ -47,7 +48,9 @@ pub(super) async fn show(visit: Visit) -> Answer {
     };
     let most = visit.engine().settings().lists.most_search_results;
     let checks = visit.engine().search(&visit.caller, search, most).await?.answer;
-    page(Some(Found { scope, is_cut: checks.len() == most, checks }))
+    let lacks_geo_data =
+        matches!(search, Search::Place(_)) && visit.engine().geo().current().is_empty();
+    page(Some(Found { scope, is_cut: checks.len() == most, lacks_geo_data, checks }))
 }
 
 /// The search page, with what was typed and what is wrong with it.

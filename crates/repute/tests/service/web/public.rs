@@ -25,6 +25,15 @@ async fn an_empty_service_says_what_will_fill_each_page() {
 }
 
 #[tokio::test]
+async fn without_geo_data_the_pages_that_need_it_say_how_to_get_it() {
+    let app = App::start().await.restart(|settings| settings.geo.paths.clear()).await;
+    for path in ["/map", "/search?q=NL", "/search?q=AS64500"] {
+        assert_shows(&open(&app, path).await, 200, &["repute geo update"]);
+    }
+    assert_hides(&open(&app, "/search?q=203.0.").await, &["repute geo update"]);
+}
+
+#[tokio::test]
 async fn a_search_lists_the_worst_first_and_takes_a_country_by_name() {
     let app = App::start().await;
     app.accuse("203.0.113.1", 1).await;
