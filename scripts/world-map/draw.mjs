@@ -5,6 +5,7 @@
 
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { URL } from "node:url";
 import { geoArea, geoNaturalEarth1, geoPath } from "d3-geo";
 import codes from "i18n-iso-countries";
 import { feature } from "topojson-client";

@@ -36,10 +36,10 @@ impl HomePage<'_> {
     fn figures(&self) -> [(&'static str, &'static str, String); 4] {
         let figure = |of: fn(&Overview) -> String| self.overview.as_ref().map_or("–".into(), of);
         [
-            ("Known addresses", "totalIps", figure(|all| grouped(all.addresses))),
-            ("Reports", "totalReports", figure(|all| grouped(all.reports.all_time.reports))),
-            ("Reports today", "reportsToday", figure(|all| grouped(all.reports.today.reports))),
-            ("Active keys", "activeApiKeys", figure(|all| grouped(all.active_keys))),
+            ("Known addresses", "total_ips", figure(|all| grouped(all.addresses))),
+            ("Reports", "total_reports", figure(|all| grouped(all.reports.all_time.reports))),
+            ("Reports today", "reports_today", figure(|all| grouped(all.reports.today.reports))),
+            ("Active keys", "active_api_keys", figure(|all| grouped(all.active_keys))),
         ]
     }
 }

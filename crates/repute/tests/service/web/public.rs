@@ -25,6 +25,20 @@ async fn an_empty_service_says_what_will_fill_each_page() {
 }
 
 #[tokio::test]
+async fn the_live_figures_are_named_as_the_api_that_refreshes_them_names_them() {
+    let app = App::start().await;
+    app.accuse("203.0.113.7", 2).await;
+    let app = app.restart(|_| {}).await;
+
+    let page = open(&app, "/").await;
+    let figures = open(&app, between(&page.text, "data-live=\"", "\"")).await.data();
+    assert_eq!(page.text.matches("data-figure=").count(), figures.as_object().unwrap().len());
+    for (name, value) in figures.as_object().unwrap() {
+        assert_shows(&page, 200, &[&format!("data-figure=\"{name}\">{value}<")]);
+    }
+}
+
+#[tokio::test]
 async fn without_geo_data_the_pages_that_need_it_say_how_to_get_it() {
     let app = App::start().await.restart(|settings| settings.geo.paths.clear()).await;
     for path in ["/map", "/search?q=NL", "/search?q=AS64500"] {

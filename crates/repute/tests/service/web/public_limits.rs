@@ -49,12 +49,12 @@ async fn bad_input_and_the_other_pages_cost_nothing() {
 async fn the_home_page_does_without_figures_that_are_throttled() {
     let app = App::start_with(&[("quotas.statistics_per_minute", "1")]).await;
     app.accuse("203.0.113.7", 2).await;
-    assert_shows(&open(&app, "/").await, 200, &["\"totalReports\">2<"]);
+    assert_shows(&open(&app, "/").await, 200, &["\"total_reports\">2<"]);
     assert_eq!(app.anonymous().get("/statistics").await.status, 429);
-    assert_shows(&open(&app, "/").await, 200, &["\"totalReports\">–<", "Look up"]);
+    assert_shows(&open(&app, "/").await, 200, &["\"total_reports\">–<", "Look up"]);
 
     app.clock.advance(Period::minutes(1));
-    assert_shows(&open(&app, "/").await, 200, &["\"totalReports\">2<"]);
+    assert_shows(&open(&app, "/").await, 200, &["\"total_reports\">2<"]);
 }
 
 #[tokio::test]
@@ -64,7 +64,7 @@ async fn pages_go_on_without_the_database() {
     // This closes the database, and leaves the socket answering.
     app.server.engine.stop().await.unwrap();
 
-    assert_shows(&open(&app, "/").await, 200, &["\"totalReports\">–<", "Look up"]);
+    assert_shows(&open(&app, "/").await, 200, &["\"total_reports\">–<", "Look up"]);
     assert_shows(&open(&app, "/ip/203.0.113.7").await, 200, &["Score: 77 of", "out of reach"]);
     assert_shows(&open(&app, "/map").await, 503, &["Back shortly"]);
 }
