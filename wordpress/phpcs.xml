@@ -1,6 +1,7 @@
 <?xml version="1.0"?>
 <ruleset name="Repute">
     <file>.</file>
+    <file>../scripts/lib</file>
     <arg name="extensions" value="php"/>
     <arg name="parallel" value="2"/>
     <rule ref="PSR12"/>

@@ -10,7 +10,11 @@ use ReflectionMethod;
 use ReflectionNamedType;
 use ReflectionParameter;
 
-/** Builds services and connects modules to WordPress. Add-ons receive it with `repute_loaded`. */
+/**
+ * Builds services and connects modules to WordPress. Add-ons receive it with `repute_loaded`.
+ *
+ * @psalm-import-type Listener from Hook
+ */
 final class Api
 {
     /** @var array<class-string, object> */
@@ -41,17 +45,21 @@ final class Api
      */
     public function register(string ...$modules): void
     {
-        foreach ($modules as $module) {
-            foreach ((new ReflectionClass($module))->getMethods(ReflectionMethod::IS_PUBLIC) as $method) {
-                foreach ($method->getAttributes(Hook::class) as $attribute) {
-                    $hook = $attribute->newInstance();
-                    $call = fn (mixed ...$arguments): mixed => $method->invokeArgs(
-                        $method->isStatic() ? null : $this->get($module),
-                        $arguments,
-                    );
-                    add_filter($hook->name, $call, $hook->priority, $method->getNumberOfParameters());
-                }
-            }
+        $this->connect(Hook::listeners(...$modules));
+    }
+
+    /**
+     * @internal
+     * @param list<Listener> $listeners
+     */
+    public function connect(array $listeners): void
+    {
+        foreach ($listeners as [$hook, $priority, $module, $method, $arity]) {
+            add_filter($hook, function (mixed ...$arguments) use ($module, $method): mixed {
+                // Through reflection, arguments are converted as for any other callback of WordPress.
+                $listener = new ReflectionMethod($module, $method);
+                return $listener->invokeArgs($listener->isStatic() ? null : $this->get($module), $arguments);
+            }, $priority, $arity);
         }
     }
 

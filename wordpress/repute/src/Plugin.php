@@ -4,13 +4,17 @@ declare(strict_types=1);
 
 namespace Repute;
 
-/** The composition root: which modules exist, and on which requests they are loaded. */
+/**
+ * The composition root: which modules exist, and on which requests they are loaded.
+ *
+ * @psalm-import-type Listener from Hook
+ */
 final class Plugin
 {
     public const VERSION = '0.1.0';
 
-    /** Loaded on every request, so each must be cheap until one of its hooks fires. */
-    private const MODULES = [
+    /** These listen on every request. */
+    public const MODULES = [
         Lifecycle\Installer::class,
         Jobs\Scheduler::class,
         Jobs\CoreJobs::class,
@@ -57,8 +61,12 @@ final class Plugin
 
     public static function boot(): void
     {
+        // The build lists the listeners, so that a request loads only the modules whose hooks fire.
+        $table = realpath(dirname(__DIR__) . '/listeners.php');
+        /** @var list<Listener> $listeners */
+        $listeners = $table === false ? Hook::listeners(...self::MODULES) : require $table;
+        self::api()->connect($listeners);
         self::api()->register(...array_merge(
-            self::MODULES,
             is_admin() ? self::ADMIN_MODULES : [],
             defined('WP_CLI') ? self::CLI_MODULES : [],
         ));

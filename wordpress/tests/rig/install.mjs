@@ -20,7 +20,8 @@ export async function ensureInstalled(site) {
   await site.php(`
     $error = activate_plugin('repute/repute.php', '', is_multisite());
     if ($error) { throw new Exception($error->get_error_message()); }`);
-  // WordPress makes its rewrite rules and other caches on the first visits.
+  // WordPress makes its salts, rewrite rules and other caches on first use.
+  await site.php("array_map('wp_salt', ['auth', 'secure_auth', 'logged_in', 'nonce']);");
   for (const path of ["/", "/hello-world/"]) await site.visitor("127.0.0.1").get(path);
   site.assertQuiet();
   await site.database("save");
@@ -56,7 +57,9 @@ async function installWordPress(site) {
     await site.php(`
       $owner = wpmu_create_user('shopkeeper', $args, 'shopkeeper@example.org');
       $shop = wpmu_create_blog($_SERVER['HTTP_HOST'], '/shop/', 'Shop', $owner, ['public' => 1]);
-      delete_blog_option($shop, 'rewrite_rules');`, PASSWORD);
+      delete_blog_option($shop, 'rewrite_rules');
+      update_option('permalink_structure', '/%postname%/');
+      delete_option('rewrite_rules');`, PASSWORD);
   }
 }
 

@@ -145,3 +145,12 @@ test("an earlier prepend file keeps running, and removal leaves a loader that on
   assert.deepEqual(await answer(), [200, "ran"]);
   assert.deepEqual(fs.readdirSync(FOLDER), ["index.php", "loader.php", "previous.php"]);
 });
+
+test("an automatic block of a /64 spares the site's own server in it, in engine and guard", async () => {
+  await site.configure({ own_addresses: "2001:db8::1" });
+  await block(site, "2001:db8::/64", { kind: "Automatic" });
+  const verdicts = () => Promise.all(["2001:db8::1", "2001:db8::2"].map((address) => statusFor(site.visitor(address))));
+  assert.deepEqual(await verdicts(), [200, 403]);
+  await setUpGuard(site);
+  assert.deepEqual(await verdicts(), [200, 403]);
+});

@@ -6,12 +6,13 @@ const site = useSite();
 const get = (path, headers) => site.visitor().get(path, { headers });
 const appendTo = (filter, item) => site.snippet(`add_filter('${filter}', fn ($list) => [...$list, '${item}']);`);
 
-test("twelve misses are a scan; images, maps and signed-in users are not", async () => {
+test("twelve misses are a scan; images, maps, moved pages and signed-in users are not", async () => {
   const detected = detections(site);
   const member = site.visitor();
   await member.logIn("subscriber");
   await member.get("/missing");
   for (const path of ["/a.png", "/app.js.map", "/apple-touch-icon.PNG", "/.well-known/x"]) await get(path);
+  assert.equal((await get("/2020/hello-world/")).status, 301);
   await times(11, (index) => get(`/missing-${index}`));
   assert.deepEqual(detected(), []);
   await get("/missing.php");

@@ -27,16 +27,14 @@ final class Blocklist
         private readonly Whitelist $whitelist,
         private readonly Attempts $attempts,
         private readonly Log $log,
+        private readonly Lookup $lookup,
     ) {
         $this->table = new RangeTable($database, $clock, 'blocked', 'blocked_until');
     }
 
-    /** The block on this address, a manual one before any other. The whitelist is not consulted. */
     public function find(Address $address): ?Block
     {
-        $blocks = $this->where(Where::covering(Range::of($address)));
-        $manual = array_filter($blocks, static fn (Block $block): bool => $block->kind === Kind::Manual);
-        return [...$manual, ...$blocks][0] ?? null;
+        return $this->lookup->find($address);
     }
 
     /** The block of exactly this range. */

@@ -7,13 +7,15 @@ namespace Repute\Blocks;
 use Repute\Hook;
 use Repute\Http\Visitor;
 use Repute\Net\Address;
+use Repute\Net\Range;
 use Repute\Plugin;
+use Repute\Settings\Settings;
 use Repute\Storage\Cache;
 use Repute\Storage\Options;
 
 /**
- * Learns from which address the site sees its own requests. Cache preloaders and cron come from there,
- * and behind NAT or a CDN no variable of the server names it.
+ * The addresses of the site's own servers and proxies. Cache preloaders and cron come from one that,
+ * behind NAT or a CDN, no variable of the server names; the site learns it by calling itself.
  */
 final class OwnAddress
 {
@@ -23,15 +25,25 @@ final class OwnAddress
         private readonly Options $options,
         private readonly Cache $cache,
         private readonly Visitor $visitor,
+        private readonly Settings $settings,
     ) {
     }
 
     public function is(Address $address): bool
     {
-        $learnt = Address::parse((string) ($this->options->get('own_address')[0] ?? ''));
-        return $address->isLoopback()
-            || $address->equals(Address::parse($_SERVER['SERVER_ADDR'] ?? ''))
-            || $address->equals($learnt);
+        return Range::anyContains([...$this->ranges(), $_SERVER['SERVER_ADDR'] ?? ''], $address);
+    }
+
+    /** @return list<string> */
+    public function ranges(): array
+    {
+        return [
+            '127.0.0.0/8',
+            '::1',
+            (string) ($this->options->get('own_address')[0] ?? ''),
+            ...$this->settings->list('own_addresses'),
+            ...$this->settings->list('trusted_proxies'),
+        ];
     }
 
     public function learn(): void

@@ -19,6 +19,7 @@ final class Markup
     public const BUILT_IN = ['comment', 'register', 'lostpassword'];
 
     private const SCRIPT = 'repute-form-proof';
+    private const SEEN = 'repute_forms_seen';
     private const GRACE_SECONDS = 86_400;
 
     public function __construct(
@@ -42,9 +43,8 @@ final class Markup
     /** Whether pages without the field have had time to leave the caches, and the theme does print it. */
     public function isEstablished(string $surface): bool
     {
-        $record = $this->state->get('form_proof');
-        return isset($record["seen_$surface"])
-            && (int) ($record['since'] ?? 0) + self::GRACE_SECONDS <= $this->clock->now();
+        $since = (int) ($this->state->get('form_proof')['since'] ?? 0);
+        return isset(self::seen()[$surface]) && $since + self::GRACE_SECONDS <= $this->clock->now();
     }
 
     public function printField(string $surface): void
@@ -55,9 +55,8 @@ final class Markup
         if ($this->proofName() === '') {
             $this->restart();
         }
-        $record = $this->state->get('form_proof');
-        if (in_array($surface, self::BUILT_IN, true) && !isset($record["seen_$surface"])) {
-            $this->state->set('form_proof', [...$record, "seen_$surface" => true]);
+        if (in_array($surface, self::BUILT_IN, true) && !isset(self::seen()[$surface])) {
+            update_option(self::SEEN, self::seen() + [$surface => true], true);
         }
         self::enqueueScript();
         printf(
@@ -106,9 +105,15 @@ final class Markup
         }
     }
 
-    /** The name stays, since cached pages hold it. A new theme may not print the field. */
-    #[Hook('repute_activated')]
+    /** A new theme may not print the field. */
     #[Hook('switch_theme')]
+    public static function forgetSeen(): void
+    {
+        delete_option(self::SEEN);
+    }
+
+    /** The name stays, since cached pages hold it. */
+    #[Hook('repute_activated')]
     public function restart(): void
     {
         $name = $this->proofName() === '' ? 'repute_' . bin2hex(random_bytes(6)) : $this->proofName();
@@ -121,6 +126,12 @@ final class Markup
         return $this->settings->isOn('form_proof_enabled', unless: 'REPUTE_DISABLE_FORM_PROOF')
             ? Filtered::strings('repute_form_proof_adapters', self::BUILT_IN)
             : [];
+    }
+
+    /** @return array<array-key, mixed> For this site alone: those of a network have different themes. */
+    private static function seen(): array
+    {
+        return (array) get_option(self::SEEN, []);
     }
 
     private static function enqueueScript(): void

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Repute\Gate;
 
 use Repute\Api;
-use Repute\Blocks\Blocklist;
+use Repute\Blocks\Lookup;
 use Repute\Firewall\Decoys;
 use Repute\Firewall\Engine;
 use Repute\Hook;
@@ -21,7 +21,7 @@ final class Gate
     public function __construct(
         private readonly Visitor $visitor,
         private readonly Settings $settings,
-        private readonly Blocklist $blocklist,
+        private readonly Lookup $blocks,
         private readonly Engine $engine,
         private readonly Api $api,
     ) {
@@ -35,9 +35,9 @@ final class Gate
         if ($address === null) {
             return;
         }
-        $block = $this->blocklist->find($address);
+        $block = $this->blocks->find($address);
         if ($block !== null) {
-            $this->responses()->toBlock($block);
+            $this->responses()->toBlock($block, $address);
         }
         if ($this->settings->bool('decoy_hit_enabled') && Decoys::isRequested()) {
             $this->responses()->toDecoy();

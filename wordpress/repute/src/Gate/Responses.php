@@ -6,6 +6,7 @@ namespace Repute\Gate;
 
 use Repute\Blocks\Block;
 use Repute\Blocks\Kind;
+use Repute\Blocks\OwnAddress;
 use Repute\Blocks\Whitelist;
 use Repute\Crawlers\Standing;
 use Repute\Crawlers\Verifier;
@@ -31,13 +32,17 @@ final class Responses
         private readonly Verifier $crawlers,
         private readonly Whitelist $whitelist,
         private readonly Stats $stats,
+        private readonly OwnAddress $own,
     ) {
     }
 
-    /** An editor who shares an address with an attacker must still reach the screen that unblocks it. */
-    public function toBlock(Block $block): void
+    /**
+     * An editor who shares an address with an attacker must still reach the screen that unblocks it,
+     * and a server that shares a /64 with one must still reach itself.
+     */
+    public function toBlock(Block $block, Address $address): void
     {
-        if ($block->kind === Kind::Manual || !$this->visitor->isEditor()) {
+        if ($block->kind === Kind::Manual || !($this->visitor->isEditor() || $this->own->is($address))) {
             $this->refusal->deny($block->kind->context());
         }
     }

@@ -24,7 +24,7 @@ use Repute\Net\Range;
  * @psalm-type Data = array{
  *     plugin: string, secret: string, enforce: bool, proxy_header: string, proxies: list<string>,
  *     whitelist: list<array{range: string, until: ?int}>, rules: array<string, Rule>, exceptions: list<Scope>,
- *     bypass_routes: list<string>, home: string, has_sub_sites: bool, rest_prefix: ?string,
+ *     bypass_routes: list<string>, home: string, has_sub_sites: bool, rest_prefix: ?string, own: list<string>,
  *     pages: array<string, array{html: string, json: string}>,
  * }
  */
@@ -91,14 +91,21 @@ final class Guard
             $blocks = $this->folder->read('blocks-' . Folder::shardOf($bucket));
             preg_match_all("/\n$bucket (\S+) (\S+) (\d+) (\w+) ([01])/", $blocks, $lines, PREG_SET_ORDER);
             /** @var list<array{string, string, string, string, string, string}> $lines */
-            foreach ($lines as [, $start, $end, $until, $context, $bindsEditors]) {
+            foreach ($lines as [, $start, $end, $until, $context, $isManual]) {
                 $covers = strcmp($start, $key) <= 0 && strcmp($key, $end) <= 0;
-                if ($covers && self::isActive((int) $until) && ($bindsEditors === '1' || !self::hasLoginCookie())) {
+                if ($covers && self::isActive((int) $until) && ($isManual === '1' || !$this->mayBeSpared($address))) {
                     return $context;
                 }
             }
         }
         return null;
+    }
+
+    /** Only a manual block binds editors and the site's own servers. */
+    private function mayBeSpared(Address $address): bool
+    {
+        return self::hasLoginCookie()
+            || Range::anyContains([...$this->data['own'], $_SERVER['SERVER_ADDR'] ?? ''], $address);
     }
 
     private function inspect(): ?Hit

@@ -6,6 +6,7 @@ namespace Repute\Guard;
 
 use Repute\Blocks\Block;
 use Repute\Blocks\Kind;
+use Repute\Blocks\OwnAddress;
 use Repute\Blocks\Whitelist;
 use Repute\Blocks\WhitelistEntry;
 use Repute\Clock;
@@ -29,6 +30,7 @@ final class Snapshot
         private readonly BlockPage $page,
         private readonly Database $database,
         private readonly Clock $clock,
+        private readonly OwnAddress $own,
     ) {
     }
 
@@ -49,6 +51,7 @@ final class Snapshot
             'enforce' => $this->settings->isEnforcing(),
             'proxy_header' => $this->settings->string('proxy_header'),
             'proxies' => $this->settings->list('trusted_proxies'),
+            'own' => $this->own->ranges(),
             'whitelist' => array_map(
                 static fn (WhitelistEntry $it): array => ['range' => (string) $it->range, 'until' => $it->until],
                 $this->whitelist->all(),

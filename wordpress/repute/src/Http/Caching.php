@@ -14,9 +14,11 @@ final class Caching
                 define($constant, true);
             }
         }
-        if (!headers_sent()) {
-            nocache_headers();
-            header('Cache-Control: no-store, no-cache, must-revalidate, max-age=0, private');
-        }
+        // Older WordPress leaves out no-store, and its login page sends these headers again.
+        add_filter('nocache_headers', static fn (mixed $headers): array => [
+            ...(array) $headers,
+            'Cache-Control' => 'no-store, no-cache, must-revalidate, max-age=0, private',
+        ]);
+        nocache_headers();
     }
 }

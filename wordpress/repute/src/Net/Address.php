@@ -37,11 +37,6 @@ final class Address implements Stringable
         return strlen($this->bytes) === 4;
     }
 
-    public function isLoopback(): bool
-    {
-        return Range::anyContains(['127.0.0.0/8', '::1'], $this);
-    }
-
     public function isPublic(): bool
     {
         return !Range::anyContains(self::NOT_PUBLIC, $this);

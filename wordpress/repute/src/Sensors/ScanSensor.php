@@ -26,22 +26,37 @@ final class ScanSensor
 
     /** With plain permalinks WordPress answers any path with the front page, so a probe need not be a miss. */
     #[Hook('template_redirect', 0)]
-    public static function watch(): void
+    public static function watchProbes(): void
     {
-        $path = Path::inSite();
-        $isProbe = self::isProbe($path) && (is_404() || get_option('permalink_structure') === '');
-        if (($isProbe || (is_404() && preg_match(self::HARMLESS, $path) !== 1)) && !is_user_logged_in()) {
+        if ((is_404() || get_option('permalink_structure') === '') && self::isProbe()) {
+            self::count(threshold: 1);
+        }
+    }
+
+    /** Last of all, since an old address that WordPress or a plugin redirects is no miss. */
+    #[Hook('template_redirect', PHP_INT_MAX)]
+    public static function watchMisses(): void
+    {
+        if (is_404() && !self::isProbe() && preg_match(self::HARMLESS, Path::inSite()) !== 1) {
+            self::count(threshold: null);
+        }
+    }
+
+    private static function count(?int $threshold): void
+    {
+        if (!is_user_logged_in()) {
             Plugin::api()->get(Dispatcher::class)->countVisitor(
                 Event::Scan,
                 ['path' => Path::current()],
-                threshold: $isProbe ? 1 : null,
-                spareCrawlers: !$isProbe,
+                threshold: $threshold,
+                spareCrawlers: $threshold === null,
             );
         }
     }
 
-    private static function isProbe(string $path): bool
+    private static function isProbe(): bool
     {
+        $path = Path::inSite();
         return str_ireplace(Filtered::strings('repute_scan_paths', self::PROBES), '', $path) !== $path;
     }
 }

@@ -76,3 +76,11 @@ test("removal with its data leaves nothing on the network", async () => {
     UNION SELECT option_name FROM wp_2_options WHERE option_name REGEXP 'repute_'`), []);
   assert.deepEqual(await site.sql("SHOW TABLES LIKE '%repute%'"), []);
 });
+
+test("a site whose theme never printed the form's field stays lenient", async () => {
+  await site.visitor().get("/hello-world/");
+  site.advance(86400);
+  const fields = { comment_post_ID: 1, author: "A", email: "a@example.org", comment: "Hello" };
+  assert.equal((await site.visitor().post("/wp-comments-post.php", fields)).status, 403);
+  assert.equal((await site.visitor().post("/shop/wp-comments-post.php", fields)).status, 302);
+});
