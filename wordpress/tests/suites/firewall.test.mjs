@@ -21,6 +21,11 @@ test("SQL and script take three hits to block, a traversal one", async () => {
   assert.equal(await statusFor(other), 403);
 });
 
+test("a comment that quotes a backdoor is refused, but does not block at once", async () => {
+  assert.equal((await site.visitor().post("/wp-comments-post.php", { comment: "I found eval($_POST['x']) there" })).status, 403);
+  assert.equal(await statusFor(site.visitor()), 200);
+});
+
 test("an editor's odd search is refused, but not held against the address", async () => {
   const detected = detections(site);
   const editor = site.visitor();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { detections, PASSWORD, php, statusFor, times, useSite } from "../rig/index.mjs";
+import { detections, PASSWORD, php, statusFor, times, useSite, whitelist } from "../rig/index.mjs";
 
 const site = useSite();
 const hide = (more) => site.configure({ hide_login_enabled: true, hide_login_slug: "side-door", ...more });
@@ -72,6 +72,28 @@ test("the address follows the site's permalinks", async () => {
     assert.equal((await site.visitor().logIn("admin", PASSWORD, path)).status, 302);
     assert.doesNotMatch((await site.visitor().get("/wp-signup.php")).headers.location, /side-door/);
   }
+});
+
+test("a shop's form may send on to the slug only those who gave the right password", async () => {
+  await hide();
+  site.snippet("add_action('do_robots', fn () => wp_authenticate('admin', $_POST['pwd']) && wp_redirect(wp_login_url()) && exit, 0);");
+  const target = async (password) => (await site.visitor().logIn("admin", password, "/robots.txt")).headers.location;
+  assert.deepEqual([await target(PASSWORD), await target("wrong")], [`${site.url}/side-door/`, `${site.url}/wp-login.php`]);
+});
+
+test("the link to recovery mode stays on the core file, which alone can act on it", async () => {
+  await hide();
+  const link = await site.php(php`
+    return (new \WP_Recovery_Mode_Link_Service(new \WP_Recovery_Mode_Cookie_Service(), new \WP_Recovery_Mode_Key_Service()))->generate_url();`);
+  assert.ok(link.startsWith(`${site.url}/wp-login.php?action=enter_recovery_mode&`), link);
+});
+
+test("the whitelist and report-only mode open the usual door", async () => {
+  await hide();
+  await whitelist(site, "198.51.100.1");
+  assert.equal((await site.visitor("198.51.100.1").get("/wp-login.php")).status, 200);
+  await site.configure({ report_only: true });
+  assert.equal((await site.visitor().get("/wp-login.php")).status, 200);
 });
 
 test("REPUTE_DISABLE_HIDE_LOGIN restores the usual login", async () => {

@@ -64,6 +64,11 @@ test("an address is reported once a day, and not while a report is waiting", asy
   assert.deepEqual(await accuse("203.0.113.7"), [false]);
 });
 
+test("an IPv6 attacker cannot fill the queue by changing its address", async (t) => {
+  await connect(t);
+  assert.deepEqual(await accuse("2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"), [true, false, true]);
+});
+
 test("a failure gets three tries with growing waits, a rejection one, and neither stops the rest", async (t) => {
   let statuses = { "203.0.113.1": 500, "203.0.113.2": 400 };
   await connect(t, ({ ip }) => ({ status: statuses[ip] }));

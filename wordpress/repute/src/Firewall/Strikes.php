@@ -19,12 +19,14 @@ final class Strikes
     public function count(Address $address, Hit $hit, string $userAgent, int $times = 1): void
     {
         $group = Group::tryFrom($hit->group);
+        // A reader may quote, in a comment, the very code that they found on their own hacked site.
+        $mayBeQuoted = $hit->target === 'body' && str_ends_with($hit->path, '/wp-comments-post.php');
         $this->dispatcher->count(new Signal(
             Event::FirewallHit,
             $address,
             $hit->details(),
             $times,
-            threshold: $group?->isUnambiguous() === true ? 1 : null,
+            threshold: $group?->isUnambiguous() === true && !$mayBeQuoted ? 1 : null,
             categories: $group?->categories() ?? [],
             userAgent: $userAgent,
         ));

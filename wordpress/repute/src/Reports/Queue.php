@@ -29,6 +29,7 @@ final class Queue
         $this->database->insert('api_queue', [
             'site_id' => get_current_blog_id(),
             'address' => (string) $address,
+            'subscriber' => (string) $address->subscriber(),
             'report_type' => $type->value,
             'category_ids' => $categoryIds,
             'comment' => Text::clean($comment, 255),
@@ -39,12 +40,13 @@ final class Queue
         ]);
     }
 
-    /** Whether such a report is waiting, or was queued within the cooldown. */
+    /** Whether such a report is waiting or was queued within the cooldown, for IPv6 on any of the /64. */
     public function has(Address $address, ReportType $type, int $cooldownSeconds): bool
     {
         return $this->database->row(
-            'SELECT id FROM {api_queue} WHERE address = ? AND report_type = ? AND (status IN (?) OR created_at > ?)',
-            [(string) $address, $type->value, self::WAITING, $this->clock->datetime(-$cooldownSeconds)],
+            'SELECT id FROM {api_queue} WHERE subscriber = ? AND report_type = ?
+             AND (status IN (?) OR created_at > ?)',
+            [(string) $address->subscriber(), $type->value, self::WAITING, $this->clock->datetime(-$cooldownSeconds)],
         ) !== null;
     }
 

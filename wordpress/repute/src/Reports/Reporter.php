@@ -62,7 +62,7 @@ final class Reporter
                 $this->queue->add($address, $type, $categoryIds, $comment);
             }
         };
-        $this->database->locked("report_$address", 0, $add);
+        $this->database->locked("report_{$address->subscriber()}", 0, $add);
         if ($isQueued) {
             do_action('repute_report_queued', (string) $address, $categoryIds, $type->value);
         }

@@ -57,6 +57,7 @@ final class CoreTables
         'api_queue' => self::ID . ',
             site_id BIGINT UNSIGNED NOT NULL,
             address VARCHAR(43) NOT NULL,
+            subscriber VARCHAR(43) NOT NULL,
             report_type VARCHAR(16) NOT NULL,
             category_ids VARCHAR(255) NOT NULL,
             comment VARCHAR(255) NOT NULL,
@@ -66,7 +67,7 @@ final class CoreTables
             created_at DATETIME NOT NULL,
             due_at DATETIME NOT NULL,
             KEY due (status, due_at),
-            KEY address (address)',
+            KEY subscriber (subscriber)',
         'stats' => '
             site_id BIGINT UNSIGNED NOT NULL,
             day DATE NOT NULL,
