@@ -30,8 +30,8 @@ final class Controller
         // "-1" is a list's form that was sent without a bulk action: to search, filter or turn the page.
         if (!in_array($input->text('action'), ['', '-1'], true)) {
             $this->act($screen, $input);
-        } elseif (isset($_GET['_wp_http_referer'])) {
-            self::redirect(Url::withoutAction(stripslashes($_SERVER['REQUEST_URI'] ?? '')));
+        } elseif (isset($_POST['_wp_http_referer'])) {
+            self::redirect(Url::viewOf($input));
         } else {
             $this->outcome = $this->takeOutcome();
         }

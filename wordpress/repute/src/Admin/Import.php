@@ -19,10 +19,11 @@ final class Import
     public static function form(Input $input, string $noteColumn): Html
     {
         $file = Html::of('input')->with(['type' => 'file', 'name' => 'file', 'required' => true]);
+        $export = Url::action('export', array_filter(['s' => $input->text('s'), 'kind' => $input->text('kind')]));
         $form = Form::post(Form::row(
             Form::field(__('CSV file or plain list', 'repute'), $file),
             Form::button(__('Import', 'repute'), 'import'),
-            Ui::link(__('Export', 'repute'), Url::action('export', ['s' => $input->text('s')]), '.button'),
+            Ui::link(__('Export', 'repute'), $export, '.button'),
         ));
         /* translators: %s: name of a column */
         $columns = __('One address or range a line, or the columns address, %s and expires_at (UTC).', 'repute');

@@ -17,7 +17,11 @@ final class Input
 
     public static function current(): self
     {
-        return new self(wp_unslash($_POST + $_GET));
+        $fields = wp_unslash($_POST + $_GET);
+        // See Url::path().
+        $hex = $fields['s_hex'] ?? null;
+        $search = is_string($hex) && preg_match('/^([\da-f]{2}){1,1000}$/D', $hex) === 1 ? hex2bin($hex) : false;
+        return new self($search === false ? $fields : $fields + ['s' => $search]);
     }
 
     public function text(string $name, string $default = ''): string

@@ -20,6 +20,7 @@ final class Menu
         'repute-queue' => Screens\QueueScreen::class,
         'repute-lookup' => Screens\LookupScreen::class,
         'repute-settings' => Screens\SettingsScreen::class,
+        'repute-guard' => Screens\GuardScreen::class,
         'repute-health' => Screens\HealthScreen::class,
         'repute-setup' => Screens\SetupScreen::class,
     ];

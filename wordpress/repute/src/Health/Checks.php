@@ -6,6 +6,7 @@ namespace Repute\Health;
 
 use Repute\Admin\Url;
 use Repute\Clock;
+use Repute\Guard\Setup;
 use Repute\Http\Visitor;
 use Repute\Jobs\Scheduler;
 use Repute\Reports\Queue;
@@ -27,6 +28,7 @@ final class Checks
         private readonly Account $account,
         private readonly Queue $queue,
         private readonly Migrator $migrator,
+        private readonly Setup $guard,
         private readonly Clock $clock,
     ) {
     }
@@ -39,6 +41,7 @@ final class Checks
             'proxy' => $this->proxy(),
             'key' => $this->key(),
             'enforcing' => $this->enforcing(),
+            'guard' => $this->guard(),
             'cron' => $this->cron(),
             'queue' => $this->backlog(),
         ]);
@@ -76,11 +79,12 @@ final class Checks
         }
         /* translators: %s: an address */
         $seen = sprintf(__('Your request seems to come from %s.', 'repute'), $address);
-        if (!$this->visitor->isBehindUnknownProxy() && !$this->visitor->proxies()->trusts($address)) {
+        if (!$this->visitor->isBehindUnknownProxy()) {
             return new Check(Grade::Good, __('Repute sees each visitor\'s own address', 'repute'), $seen);
         }
         return new Check(
-            Grade::Critical,
+            // A public address may also be that of a proxy on the administrator's own side.
+            $address->isPublic() ? Grade::Recommended : Grade::Critical,
             __('Repute sees a proxy in place of your visitors', 'repute'),
             "$seen " . __('Until the proxy and its header are named, all visitors count as one.', 'repute'),
             Url::of('repute-settings'),
@@ -122,6 +126,25 @@ final class Checks
             __('Attacks are logged, and nobody is refused.', 'repute'),
             Url::of('repute-settings'),
             __('Open the settings', 'repute'),
+        );
+    }
+
+    /** PHP loads the guard ahead of every request or of none, so the current one tells. */
+    private function guard(): ?Check
+    {
+        if (!$this->settings->bool('guard_enabled') || PHP_SAPI === 'cli') {
+            return null;
+        }
+        return $this->guard->isLoaded() ? new Check(
+            Grade::Good,
+            __('Repute\'s guard runs before WordPress', 'repute'),
+            __('It was loaded ahead of this page.', 'repute'),
+        ) : new Check(
+            Grade::Recommended,
+            __('Repute\'s guard is switched on, but PHP does not load it', 'repute'),
+            __('Blocks and the firewall still apply once WordPress has started.', 'repute'),
+            Url::of('repute-guard'),
+            __('Set up the guard', 'repute'),
         );
     }
 

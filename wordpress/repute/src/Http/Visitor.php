@@ -12,7 +12,7 @@ use Repute\Settings\Settings;
 final class Visitor
 {
     private const FORWARDING_HEADERS = [
-        'HTTP_X_FORWARDED_FOR', 'HTTP_FORWARDED', 'HTTP_X_REAL_IP', 'HTTP_CF_CONNECTING_IP', 'HTTP_TRUE_CLIENT_IP',
+        'CF-Connecting-IP', 'True-Client-IP', 'X-Forwarded-For', 'Forwarded', 'X-Real-IP',
     ];
 
     public function __construct(private readonly Settings $settings)
@@ -35,11 +35,25 @@ final class Visitor
         return stripslashes($_SERVER['HTTP_USER_AGENT'] ?? '');
     }
 
-    /** True when all visitors seem to share the address of a proxy that the settings do not name. */
+    /**
+     * True when all visitors seem to share the address of a proxy: it is one that the settings name, or a
+     * header that is not believed names someone else. Anyone can send one, so this is for advice alone.
+     */
     public function isBehindUnknownProxy(): bool
     {
-        return $this->address()?->isPublic() === false
-            && array_intersect(self::FORWARDING_HEADERS, array_keys($_SERVER)) !== [];
+        $address = $this->address();
+        if ($address === null || $this->proxies()->trusts($address)) {
+            return $address !== null;
+        }
+        foreach (self::FORWARDING_HEADERS as $header) {
+            $named = (new Proxies($header, ['0.0.0.0/0', '::/0']))->client($_SERVER) ?? $address;
+            // An office's own proxy names a private address, and is the visitor as far as the site goes.
+            $isTelling = $named->isPublic() || !$address->isPublic();
+            if ($isTelling && !$named->equals($address) && !$this->proxies()->trusts($named)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether a valid login cookie belongs to someone who may edit content. */

@@ -50,7 +50,7 @@ final class Log
         $identity = [$eventType, $subject, $site, $userId, wp_array_slice_assoc($details, self::DISTINGUISHING)];
         $reference ??= strtoupper(substr(wp_hash(serialize([$identity, intdiv($this->clock->now(), 60)])), 0, 16));
         $clean = static fn (int|string $value): int|string => is_int($value) ? $value : Text::clean($value, 300);
-        $json = (string) json_encode(array_map($clean, [...$details, ...$this->headers()]));
+        $json = self::json(array_map($clean, [...$details, ...$this->headers()]));
         $now = $this->clock->datetime();
         $this->database->tryExecute(
             'INSERT INTO {logs}
@@ -81,9 +81,10 @@ final class Log
         ?int $userId = null,
     ): Page {
         $address = Address::parse($listing->search);
+        $text = substr(self::json(Text::clean($listing->search, 200)), 1, -1);
         $where = (new Where())
             ->equals('address', $address === null ? null : (string) $address)
-            ->search($address === null ? $listing->search : '', 'address', 'reference', 'details')
+            ->search($address === null ? $text : '', 'address', 'reference', 'details')
             ->equals('site_id', $siteId)
             ->equals('event_type', $eventType)
             ->equals('severity', $severity?->value)
@@ -129,6 +130,12 @@ final class Log
             }
         } while ($entries !== []);
         return $total;
+    }
+
+    /** Details and the text to find in them are spelled alike, and a slash as it is in a range. */
+    private static function json(mixed $value): string
+    {
+        return (string) json_encode($value, JSON_UNESCAPED_SLASHES);
     }
 
     /** @return array<string, string> */

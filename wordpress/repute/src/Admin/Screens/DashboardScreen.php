@@ -75,6 +75,8 @@ final class DashboardScreen implements Screen
         $level = $this->schema->all()['protection_level']->choices[$this->settings->string('protection_level')] ?? '';
         [$tone, $title] = match (true) {
             !$this->settings->isEnforcing() => ['warning', __('Watching, but refusing nobody', 'repute')],
+            !$this->settings->bool('auto_block'), !$this->settings->bool('firewall_enabled')
+                => ['warning', __('Partly protected: automatic blocks or the firewall are off', 'repute')],
             $problems !== [] => ['warning', __('Protected, but something needs you', 'repute')],
             default => ['good', __('This site is protected', 'repute')],
         };

@@ -15,8 +15,10 @@ use Repute\Admin\View\Times;
 use Repute\Admin\View\Ui;
 use Repute\Firewall\Exceptions;
 use Repute\Firewall\Group;
+use Repute\Firewall\Policy;
 use Repute\Firewall\RuleException;
 use Repute\Html;
+use Repute\InvalidInput;
 
 final class ExceptionsScreen implements Screen
 {
@@ -67,10 +69,12 @@ final class ExceptionsScreen implements Screen
         foreach (Group::cases() as $group) {
             $groups[$group->value] = $group->label();
         }
+        $rules = array_keys(Policy::rules());
+        $rules = ['' => __('Any', 'repute'), ...array_combine($rules, $rules)];
         $text = static fn (string $name): Html => Form::input('text', $name, $input->text($name));
         return Form::post(Form::row(
             Form::field(__('Path starts with', 'repute'), $text('path')->with(['placeholder' => '/checkout/'])),
-            Form::field(__('Rule', 'repute'), $text('rule')->with(['placeholder' => __('Any', 'repute')])),
+            Form::field(__('Rule', 'repute'), Form::select('rule', $rules, $input->text('rule'))),
             Form::field(__('Group', 'repute'), Form::select('group', $groups, $input->text('group'))),
             Form::field(__('Note', 'repute'), $text('note')->with(['maxlength' => 255])),
             Form::button(__('Add', 'repute'), 'add', isPrimary: true),
@@ -91,6 +95,9 @@ final class ExceptionsScreen implements Screen
 
     private function add(Input $input): Outcome
     {
+        if ($input->text('rule') !== '' && !isset(Policy::rules()[$input->text('rule')])) {
+            throw new InvalidInput(__('There is no such rule.', 'repute'));
+        }
         $this->exceptions->add($input->text('rule'), $input->text('group'), $input->text('path'), $input->text('note'));
         return new Outcome(__('The exception is in force.', 'repute'));
     }

@@ -18,12 +18,14 @@ use Repute\Admin\View\Ui;
 use Repute\Clock;
 use Repute\Csv\Download;
 use Repute\Firewall\Exceptions;
+use Repute\Guard\Importer;
 use Repute\Html;
 use Repute\InvalidInput;
 use Repute\Log\Entry;
 use Repute\Log\Log;
 use Repute\Log\Severity;
 use Repute\Net\Address;
+use Repute\Settings\Settings;
 use Repute\Storage\Listing;
 use Repute\Storage\Page;
 use Repute\Storage\Text;
@@ -34,6 +36,8 @@ final class LogScreen implements Screen
         private readonly Log $log,
         private readonly Exceptions $exceptions,
         private readonly AddressActions $addresses,
+        private readonly Importer $guardHits,
+        private readonly Settings $settings,
         private readonly Times $times,
     ) {
     }
@@ -52,6 +56,10 @@ final class LogScreen implements Screen
 
     public function render(Input $input): Html
     {
+        // A visitor may quote a reference that the guard gave out seconds ago.
+        if ($this->settings->bool('guard_enabled') && is_main_site()) {
+            $this->guardHits->import();
+        }
         $table = new Table(
             $input,
             [

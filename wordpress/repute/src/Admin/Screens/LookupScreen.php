@@ -19,6 +19,7 @@ use Repute\Blocks\Whitelist;
 use Repute\Html;
 use Repute\Log\Entry;
 use Repute\Net\Address;
+use Repute\Reputation\Scores;
 use Repute\Service\Client;
 use Repute\Service\Links;
 use Repute\Settings\Settings;
@@ -37,6 +38,7 @@ final class LookupScreen implements Screen
         private readonly RecentEvents $events,
         private readonly Settings $settings,
         private readonly Client $client,
+        private readonly Scores $scores,
         private readonly Links $links,
         private readonly Cache $cache,
         private readonly Times $times,
@@ -128,7 +130,7 @@ final class LookupScreen implements Screen
     {
         $text = static fn (string $field): ?string => isset($answer[$field]) ? (string) $answer[$field] : null;
         $score = (int) $text('abuseConfidencePercentage');
-        $tone = $score >= $this->settings->int('confidence_threshold') ? 'bad' : ($score >= 25 ? 'warning' : 'good');
+        $tone = $score >= $this->scores->threshold() ? 'bad' : ($score > 0 ? 'warning' : 'good');
         $last = strtotime($text('lastReportedAt') ?? '');
         $page = $this->links->url('address', "/ip/$address");
         return Html::join(Ui::facts([

@@ -21,6 +21,7 @@ use Repute\Reports\Report;
 use Repute\Reports\ReportType;
 use Repute\Reports\Status;
 use Repute\Service\Account;
+use Repute\Service\Pauses;
 use Repute\Settings\Settings;
 
 final class QueueScreen implements Screen
@@ -31,6 +32,7 @@ final class QueueScreen implements Screen
         private readonly JobRunner $runner,
         private readonly Settings $settings,
         private readonly Account $account,
+        private readonly Pauses $pauses,
         private readonly Times $times,
     ) {
     }
@@ -95,11 +97,13 @@ final class QueueScreen implements Screen
     {
         $failed = $this->queue->count(Status::Failed);
         $oldest = $this->queue->waitingSince();
+        $pause = $this->pauses->until(Pauses::REPORTS);
         $facts = Ui::facts([
             __('Waiting', 'repute') => number_format_i18n($this->queue->count(Status::Pending)),
             __('Failed', 'repute') => number_format_i18n($failed),
             __('Oldest waiting', 'repute') => $oldest === null ? '—' : $this->times->relative($oldest),
             __('Last run', 'repute') => $this->times->relative($this->scheduler->lastRun(JobRunner::QUEUE_JOB)),
+            __('The server takes more', 'repute') => $pause === null ? null : $this->times->relative($pause),
         ]);
         return Ui::card(__('Sending', 'repute'), $facts->with(['class' => 'repute-facts is-wide']), Form::post(
             Ui::buttons(

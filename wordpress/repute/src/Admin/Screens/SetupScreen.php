@@ -120,7 +120,7 @@ final class SetupScreen implements Screen
             ),
             Ui::hint(
                 __('The server is sent the address of whoever signs in, sends a form or attacks.', 'repute') . ' ',
-                __('Leave the address empty, and nothing leaves this site.', 'repute') . ' ',
+                __('Leave both fields empty to stay in local mode.', 'repute') . ' ',
                 $keys === '' ? null : Ui::link(__('Get a key', 'repute'), $keys),
             ),
         );

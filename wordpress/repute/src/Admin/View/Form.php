@@ -13,10 +13,10 @@ final class Form
 {
     public static function post(?Html ...$content): Html
     {
-        $nonce = Html::printedBy(static fn () => wp_referer_field());
-        $token = self::hidden(['_wpnonce' => wp_create_nonce(Url::nonceName(Url::currentPage()))]);
-        $target = Url::of(Url::currentPage(), array_filter(['tab' => Input::current()->text('tab')]));
-        return Html::of('form', $nonce, $token, ...$content)->with(['method' => 'post', 'action' => $target]);
+        $origin = Html::printedBy(static fn () => wp_referer_field());
+        $nonce = self::hidden(['_wpnonce' => wp_create_nonce(Url::nonceName(Url::currentPage()))]);
+        $target = Url::here(array_filter(['tab' => Input::current()->text('tab')]));
+        return Html::of('form', $origin, $nonce, ...$content)->with(['method' => 'post', 'action' => $target]);
     }
 
     public static function button(string $label, string $action, bool $isPrimary = false): Html

@@ -44,16 +44,22 @@ final class Table extends WP_List_Table
      */
     public function render(Page $page, Closure $row, string $searchLabel): Html
     {
+        if ($page->total === 0 && !$this->isNarrowed()) {
+            return Html::of('div.repute-card', Html::of('p.repute-empty', $this->emptyText));
+        }
         $this->items = array_map($row, $page->items);
         $perPage = $this->input->listing()->perPage;
         // Given a page past the end, WordPress would redirect, and it is too late for that.
         $pages = max((int) ceil($page->total / $perPage), $page->total > 0 ? $this->input->listing()->page : 0);
         $this->set_pagination_args(['total_items' => $page->total, 'per_page' => $perPage, 'total_pages' => $pages]);
         $controls = Html::printedBy(function () use ($searchLabel): void {
+            // It is the only way to tell search_box() what was searched for.
+            $_REQUEST['s'] = addslashes($this->input->text('s'));
             $this->search_box($searchLabel, 'repute');
             $this->display();
         });
-        return Html::of('form.repute-list', Form::hidden(['page' => Url::currentPage()]), $controls);
+        return Html::of('form.repute-list', $controls)
+            ->with(['method' => 'post', 'action' => Url::here()]);
     }
 
     /** @return array<string, string> */
@@ -65,8 +71,7 @@ final class Table extends WP_List_Table
 
     public function no_items(): void
     {
-        $text = $this->isNarrowed() ? __('Nothing matches.', 'repute') : $this->emptyText;
-        Html::of('p.repute-empty', $text)->print();
+        Html::of('p.repute-empty', __('Nothing matches.', 'repute'))->print();
     }
 
     /** @return array<string, string> */
@@ -77,7 +82,7 @@ final class Table extends WP_List_Table
 
     protected function extra_tablenav(mixed $which): void
     {
-        if ($which !== 'top' || $this->filters === [] || !($this->has_items() || $this->isNarrowed())) {
+        if ($which !== 'top' || $this->filters === []) {
             return;
         }
         $controls = [];

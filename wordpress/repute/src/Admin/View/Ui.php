@@ -93,7 +93,7 @@ final class Ui
         $tabs = [];
         foreach ($labels as $id => $label) {
             $isCurrent = (string) $id === $current;
-            $url = Url::of(Url::currentPage(), ['tab' => $id]);
+            $url = Url::here(['tab' => $id]);
             $tabs[] = self::link($label, $url, $isCurrent ? '.nav-tab.nav-tab-active' : '.nav-tab')
                 ->with(['aria-current' => $isCurrent ? 'page' : null]);
         }
