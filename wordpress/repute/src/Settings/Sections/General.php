@@ -85,6 +85,16 @@ final class General
                     : sprintf(__('"%s" is not an e-mail address.', 'repute'), $email),
             ),
             new Setting('notify_cooldown', 'general', Type::Integer, 60, __('Minutes between alerts', 'repute')),
+            new Setting(
+                'mail_provider',
+                'general',
+                Type::Choice,
+                'wordpress',
+                __('Send alerts and codes through', 'repute'),
+                __('The relay needs a plan that includes it. What it does not take goes through WordPress.', 'repute'),
+                choices: ['wordpress' => __('WordPress', 'repute'), 'relay' => __('The server\'s relay', 'repute')],
+                remote: false,
+            ),
         ];
     }
 }
