@@ -21,6 +21,7 @@ final class Features
             'firewall_enabled' => __('Firewall', 'repute'),
             'guard_enabled' => __('Guard before WordPress', 'repute'),
             'form_proof_enabled' => __('Form check', 'repute'),
+            '2fa_enabled' => __('Second factor', 'repute'),
             'hide_login_enabled' => __('Hidden login', 'repute'),
         ]);
     }

@@ -36,6 +36,14 @@ final class Plugin
         Forms\CoreForms::class,
         Reputation\Screening::class,
         Blocks\Pardon::class,
+        TwoFactor\Login\Gate::class,
+        TwoFactor\Login\Backstop::class,
+        TwoFactor\Login\Screen::class,
+        TwoFactor\Login\ResetGate::class,
+        TwoFactor\Login\ApplicationPasswords::class,
+        TwoFactor\Rest\Routes::class,
+        TwoFactor\Revocation::class,
+        TwoFactor\Privacy::class,
     ];
 
     /** Loaded for wp-admin, admin-ajax.php and admin-post.php. */
@@ -45,11 +53,15 @@ final class Plugin
         Health\SiteHealth::class,
         Privacy\PersonalData::class,
         Privacy\PolicyText::class,
+        TwoFactor\Profile\Section::class,
+        TwoFactor\Profile\Reminder::class,
+        TwoFactor\Profile\SiteRoles::class,
     ];
 
     /** Loaded under WP-CLI. */
     private const CLI_MODULES = [
         Cli\Commands::class,
+        TwoFactor\Console::class,
     ];
 
     private static ?Api $api = null;

@@ -14,6 +14,7 @@ use Repute\Reports\Queue;
 use Repute\Reports\Sender;
 use Repute\Sensors\Attempts;
 use Repute\Service\Account;
+use Repute\TwoFactor\TrustedDevices;
 
 /** The plugin's own jobs. Their services are built when they run, not whenever the jobs are listed. */
 final class CoreJobs
@@ -60,5 +61,6 @@ final class CoreJobs
         $this->api->get(Whitelist::class)->purge();
         $this->api->get(Attempts::class)->purge();
         $this->api->get(Queue::class)->purge();
+        $this->api->get(TrustedDevices::class)->purge();
     }
 }

@@ -54,6 +54,12 @@ final class Entry
             'throwaway_mail' => __('Throwaway mail address', 'repute'),
             'ip_blocked' => __('Blocked', 'repute'),
             'ip_unblocked' => __('Unblocked', 'repute'),
+            '2fa_verified' => __('Second factor passed', 'repute'),
+            '2fa_failed' => __('Second factor failed', 'repute'),
+            '2fa_passkey_rejected' => __('Passkey rejected', 'repute'),
+            '2fa_method_enabled' => __('Second factor added', 'repute'),
+            '2fa_method_removed' => __('Second factor removed', 'repute'),
+            '2fa_reset' => __('Second factor reset', 'repute'),
             default => $eventType,
         };
     }

@@ -17,7 +17,7 @@ final class Scores
     /** After a failure, so that a server that hangs delays one login a minute, not all of them. */
     private const OUTAGE_SECONDS = 60;
 
-    private const KEPT = ['abuseConfidencePercentage', 'isWhitelisted'];
+    private const KEPT = ['abuseConfidencePercentage', 'isWhitelisted', 'countryCode'];
 
     public function __construct(
         private readonly Client $client,

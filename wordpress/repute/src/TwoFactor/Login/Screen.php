@@ -1,0 +1,65 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute\TwoFactor\Login;
+
+use Repute\Admin\Input;
+use Repute\Api;
+use Repute\Hook;
+use Repute\Http\Caching;
+use Repute\TwoFactor\Purpose;
+use Repute\TwoFactor\Refused;
+use Repute\TwoFactor\View\Command;
+use WP_Error;
+
+/**
+ * The action `repute_2fa` of the login page. When a step admits the user this returns, and core goes on
+ * as after a password: it sets the cookies, fires `wp_login`, and redirects or closes the pop-up.
+ */
+final class Screen
+{
+    private const EXPIRED = 'repute-expired';
+
+    public function __construct(private readonly Api $api)
+    {
+    }
+
+    #[Hook('login_form_' . Handoff::ACTION)]
+    public function serve(): void
+    {
+        Caching::forbid();
+        $challenge = $this->api->get(Handoff::class)->current();
+        $input = Input::current();
+        $command = Command::posted();
+        $isOurForm = $challenge !== null && hash_equals($challenge->formKey(), $input->text('repute_key'));
+        if ($challenge === null || ($command->verb !== '' && !$isOurForm)) {
+            self::startOver();
+        }
+        if ((int) get_user_option('use_ssl', $challenge->user->ID) === 1) {
+            force_ssl_admin(true);
+        }
+        match ($challenge->purpose) {
+            Purpose::Login, Purpose::Confirm, Purpose::PasswordReset
+                => $this->api->get(VerifyStep::class)->run($challenge, $command, $input),
+            Purpose::Enrol, Purpose::Enrolled => $this->api->get(EnrolStep::class)->run($challenge, $command, $input),
+            Purpose::Rest, Purpose::NewPassword => self::startOver(),
+        };
+    }
+
+    #[Hook('wp_login_errors')]
+    public static function explainExpiry(mixed $errors): mixed
+    {
+        if ($errors instanceof WP_Error && isset($_GET[self::EXPIRED])) {
+            $errors->add('repute_2fa_expired', esc_html(Refused::expired()->getMessage()), 'message');
+        }
+        return $errors;
+    }
+
+    /** After a double submit the browser has its cookies by now, and the login page sends it straight on. */
+    public static function startOver(): never
+    {
+        wp_safe_redirect(Handoff::url(['action' => '', self::EXPIRED => '1']));
+        exit;
+    }
+}

@@ -1,0 +1,68 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute\TwoFactor\Methods;
+
+use Repute\Mail\Mailer;
+use Repute\TwoFactor\Refused;
+use WP_User;
+
+final class Email extends SentCodeMethod
+{
+    public const ID = 'email';
+
+    /** Codes follow the account's address, so the record only says that the method is on. */
+    public const RECORD = ['on' => true];
+
+    public function __construct(SentCodes $codes, private readonly Mailer $mailer)
+    {
+        parent::__construct($codes);
+    }
+
+    public function id(): string
+    {
+        return self::ID;
+    }
+
+    public function label(): string
+    {
+        return __('Email', 'repute');
+    }
+
+    public function description(): string
+    {
+        return __('Codes sent to the address of your account.', 'repute');
+    }
+
+    public function draft(WP_User $user, array $record, string $input): array
+    {
+        $this->prepare($user, self::RECORD);
+        return self::RECORD;
+    }
+
+    public function destination(WP_User $user, array $record): string
+    {
+        return $user->user_email;
+    }
+
+    protected function mask(string $destination): string
+    {
+        return (string) preg_replace('/(?<=^.)[^@]*/u', '•••', $destination);
+    }
+
+    protected function deliver(WP_User $user, string $destination, string $code, int $minutes): void
+    {
+        $text = implode("\n\n", [
+            /* translators: 1: user name, 2: site address */
+            sprintf(__('The code for %1$s on %2$s is:', 'repute'), $user->user_login, home_url()),
+            $code,
+            /* translators: %d: number of minutes */
+            sprintf(_n('It is valid for %d minute.', 'It is valid for %d minutes.', $minutes, 'repute'), $minutes),
+            __('If you did not ask for it, someone else knows your password. Change it.', 'repute'),
+        ]);
+        if (!$this->mailer->send($destination, __('Your verification code', 'repute'), $text)) {
+            throw new Refused(__('The site could not send the email.', 'repute'), 'not_sent', 503);
+        }
+    }
+}

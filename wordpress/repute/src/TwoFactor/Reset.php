@@ -1,0 +1,50 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Repute\TwoFactor;
+
+use WP_User;
+
+/** The way back in for a user who has lost every method. */
+final class Reset
+{
+    public const CONSTANT = 'REPUTE_RESET_2FA';
+
+    public function __construct(
+        private readonly Store $store,
+        private readonly Factors $factors,
+        private readonly Challenges $challenges,
+        private readonly TrustedDevices $devices,
+        private readonly Throttle $throttle,
+        private readonly Grace $grace,
+        private readonly Sessions $sessions,
+        private readonly Journal $journal,
+    ) {
+    }
+
+    /** @param string $means For the log. */
+    public function run(WP_User $user, string $means): void
+    {
+        $this->store->exclusively($user, function () use ($user): void {
+            $this->factors->replace($user, []);
+            $this->challenges->closeAll($user);
+        });
+        $this->devices->revoke($user->ID);
+        $this->throttle->clear($user);
+        $this->grace->end($user);
+        $this->sessions->endOthers($user);
+        $this->journal->reset($user, $means);
+    }
+
+    /** The constant acts once, so a forgotten line opens nothing. A login without it arms it again. */
+    public function followConstant(WP_User $user): void
+    {
+        $named = defined(self::CONSTANT) ? constant(self::CONSTANT) : null;
+        $isNamed = is_string($named) && strcasecmp($named, $user->user_login) === 0;
+        if ($isNamed && $this->store->get($user, 'constant') === []) {
+            $this->run($user, 'constant');
+        }
+        $this->store->set($user, 'constant', $isNamed ? ['used' => true] : []);
+    }
+}
