@@ -26,6 +26,9 @@ need_wordpress_servers() {
     need nginx nginx
     need chromium chromium
     need ip iproute2
+    need oathtool oathtool
+    need zbarimg zbar-tools
+    need aiosmtpd python3-aiosmtpd
     need_node_tools
 }
 

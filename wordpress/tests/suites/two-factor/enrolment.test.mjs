@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  answer, appCode, enrolApp, enrolEmail, followChallenge, logInWithApp, mailedCodes, openChallenge, press, PROFILE,
+  restChallenge, restLogIn, sessionCount, WRONG_CODE,
+} from "../../rig/factor.mjs";
+import { php, times, useSite } from "../../rig/index.mjs";
+
+const site = useSite();
+
+const secretOn = (page) => page.text.match(/secret=(\w{32})/)[1];
+const methodsOf = async (name) => (await restChallenge(site.visitor(), name)).json.methods;
+
+async function signIn(name) {
+  const visitor = site.visitor();
+  await visitor.logIn(name);
+  assert.ok(visitor.isLoggedIn);
+  return visitor;
+}
+
+test("a method goes live only with a right code, and then ends the other sessions", async () => {
+  await site.configure({ "2fa_enabled": true });
+  const enabled = site.spy("repute_2fa_method_enabled");
+  const [visitor, elsewhere] = [await signIn("editor"), await signIn("editor")];
+  const page = await press(visitor, await visitor.get(PROFILE), "begin:totp");
+  const finish = (code) => ({ repute_answer: code });
+  const code = appCode(site, secretOn(page));
+  assert.equal(secretOn(await press(visitor, page, "finish:totp", finish(WRONG_CODE))), secretOn(page));
+  const stolen = await press(elsewhere, await elsewhere.get(PROFILE), "finish:totp", finish(code));
+  assert.doesNotMatch(stolen.text, /otpauth/);
+  assert.equal((await press(visitor, page, "finish:totp", { ...finish(code), _wpnonce: "forged" })).status, 403);
+  assert.deepEqual(enabled(), []);
+
+  await press(visitor, page, "finish:totp", finish(code));
+  assert.deepEqual(enabled(), [[2, "totp"], [2, "recovery"]]);
+  assert.equal((await elsewhere.get(PROFILE)).status, 302);
+  assert.doesNotMatch((await visitor.get(PROFILE)).text, /repute-2fa-codes"/);
+  assert.match(site.mail.at(-1).subject, /Second factor added: Authenticator app/);
+  assert.equal(await restLogIn(site, "totp", code, "editor"), 401);
+});
+
+test("a further method leaves the default and the recovery codes alone, and methods can be removed", async () => {
+  const app = await enrolApp(site, "editor");
+  const visitor = await logInWithApp(site, site.visitor(), app, { name: "editor" });
+  const page = await press(visitor, await visitor.get(PROFILE), "begin:email");
+  await press(visitor, page, "finish:email", { repute_answer: mailedCodes(site)[0] });
+  assert.deepEqual(await methodsOf("editor"), ["totp", "email", "recovery"]);
+  assert.equal(await restLogIn(site, "recovery", app.recovery[0], "editor"), 200);
+  await press(visitor, page, "prefer:email");
+  assert.deepEqual(await methodsOf("editor"), ["email", "totp", "recovery"]);
+  await press(visitor, page, "remove:email");
+
+  await site.configure({ "2fa_roles": ["editor"] });
+  assert.match((await press(visitor, page, "remove:totp")).text, /Set up another method first/);
+  await site.configure({ "2fa_roles": [] });
+  await press(visitor, page, "remove:totp");
+  await signIn("editor");
+});
+
+test("a change needs a proof from the last 15 minutes, which renewing the cookie is not", async () => {
+  const app = await enrolApp(site, "editor");
+  const visitor = await logInWithApp(site, site.visitor(), app, { name: "editor" });
+  const unprotected = await signIn("subscriber");
+  site.advance(901);
+  for (const each of [visitor, unprotected]) await each.get("/wp-login.php");
+  const byPassword = await press(unprotected, await unprotected.get(PROFILE), "begin:totp");
+  assert.match(byPassword.headers.location, /wp-login.php.*reauth=1/);
+
+  const profile = await visitor.get(PROFILE);
+  const challenge = await visitor.get((await press(visitor, profile, "remove:totp")).headers.location);
+  assert.deepEqual(await methodsOf("editor"), ["totp", "recovery"]);
+  assert.match((await answer(visitor, challenge, app.code())).headers.location, /profile.php#repute-2fa$/);
+  assert.match((await press(visitor, profile, "remove:totp")).text, /Removed/);
+});
+
+test("a required role gets 7 days, then 3 skips, then enrols at the login page", async () => {
+  await site.configure({ "2fa_enabled": true });
+  const early = await signIn("admin");
+  assert.match((await early.get(PROFILE)).text, /Set up a second factor within 7 days/);
+  site.advance(7 * 86_400);
+  await signIn("editor");
+  assert.match((await early.get("/wp-login.php")).headers.location, /action=repute_2fa/);
+  await times(3, async () => {
+    const visitor = site.visitor();
+    await press(visitor, await openChallenge(visitor), "skip");
+    assert.ok(visitor.isLoggedIn);
+  });
+
+  const [visitor, thief] = [site.visitor(), site.visitor()];
+  const [page, thiefs] = [await openChallenge(visitor), await openChallenge(thief)];
+  assert.doesNotMatch(page.text, /Not now/);
+  for (const command of ["skip", "continue", "verify"]) await press(visitor, page, command);
+  assert.equal(visitor.isLoggedIn, false);
+  const setup = await press(visitor, page, "begin:totp");
+  const codes = await press(visitor, setup, "finish:totp", { repute_answer: appCode(site, secretOn(setup)) });
+  assert.match(codes.text, /Keep these recovery codes/);
+  assert.equal(await sessionCount(site), 0);
+  await press(visitor, codes, "continue");
+  assert.ok(visitor.isLoggedIn);
+  assert.match((await press(thief, thiefs, "begin:totp")).headers.location, /repute-expired/);
+});
+
+test("a site that offers no method locks nobody out", async () => {
+  await site.configure({ "2fa_enabled": true, "2fa_methods": ["sms"], "2fa_grace_days": 0, "2fa_skips": 0 });
+  await signIn("admin");
+});
+
+test("a required user creates application passwords only after enrolling", async () => {
+  await site.configure({ "2fa_enabled": true });
+  const create = (name) => site.php(php`
+    wp_set_current_user(get_user_by('login', $args)->ID);
+    $request = new \WP_REST_Request('POST', '/wp/v2/users/me/application-passwords');
+    $request->set_param('name', 'phone');
+    return rest_do_request($request)->get_status();`, name);
+  assert.deepEqual([await create("admin"), await create("editor")], [403, 201]);
+  const authorise = await (await signIn("admin")).get("/wp-admin/authorize-application.php?app_name=phone");
+  assert.match(authorise.text, /Set up a second factor before/);
+  await enrolEmail(site);
+  assert.equal(await create("admin"), 201);
+});
+
+test("an administrator resets another user's factor, and nobody else can", async () => {
+  const editor = await logInWithApp(site, site.visitor(), await enrolApp(site, "editor"), { name: "editor", repute_trust: 1 });
+  const subscriber = await signIn("subscriber");
+  assert.equal((await press(subscriber, await subscriber.get(PROFILE), "reset", { user_id: 2 })).status, 403);
+  await press(editor, await editor.get(PROFILE), "reset");
+  assert.deepEqual(await methodsOf("editor"), ["totp", "recovery"]);
+
+  const admin = await signIn("admin");
+  await press(admin, await admin.get("/wp-admin/user-edit.php?user_id=2"), "reset");
+  assert.deepEqual([await sessionCount(site, "editor"), await site.sql("SELECT id FROM {trusted_devices}")], [0, []]);
+  await signIn("editor");
+});
+
+test("REPUTE_RESET_2FA resets the named user once, and only with the password", async () => {
+  await enrolApp(site);
+  await enrolApp(site, "editor");
+  site.snippet("define('REPUTE_RESET_2FA', 'admin');");
+  await site.visitor().logIn("admin", "wrong");
+  assert.deepEqual(await site.sql("SELECT id FROM {logs} WHERE event_type = '2fa_reset'"), []);
+  assert.deepEqual(await methodsOf("editor"), ["totp", "recovery"]);
+
+  const visitor = site.visitor();
+  assert.match((await followChallenge(visitor, await visitor.logIn())).text, /Set up a second factor/);
+  await logInWithApp(site, visitor, await enrolApp(site));
+  assert.match((await visitor.get(PROFILE)).text, /Remove REPUTE_RESET_2FA/);
+});
+
+test("the commands show, enable and reset a factor", async () => {
+  await enrolApp(site, "editor");
+  const enabled = site.spy("repute_2fa_method_enabled");
+  const run = (command, user) => site.php(php`
+    try { return service(TwoFactor\Console::class)->${command}($args); } catch (InvalidInput $error) { return $error->getMessage(); }`, user);
+  await run("enable", "editor");
+  assert.deepEqual(enabled(), [[2, "email"]]);
+  await site.configure({ "2fa_methods": ["email"] });
+  assert.equal(await run("status", "2"), "totp: unavailable\nemail: active\nrecovery: active");
+  assert.match(await run("reset", "nobody"), /No user has/);
+  await run("reset", "editor");
+  await signIn("editor");
+});
