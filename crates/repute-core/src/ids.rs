@@ -1,6 +1,8 @@
 //! Row numbers, one type each so that they cannot be mixed up. None is ever reused.
 
 use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +16,15 @@ macro_rules! ids {
                 self.0.fmt(f)
             }
         }
+
+        impl FromStr for $name {
+            type Err = ParseIntError;
+
+            fn from_str(text: &str) -> Result<Self, ParseIntError> {
+                text.parse().map(Self)
+            }
+        }
     )+};
 }
 
-ids!(AccountId, KeyId, ReportId, ImportId, BundleId, MessageId);
+ids!(AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId);

@@ -4,6 +4,8 @@
 
 pub mod account;
 mod address;
+pub mod audit;
+pub mod brand;
 pub mod category;
 mod comment;
 mod country;
@@ -33,7 +35,7 @@ pub use address::{Address, AddressError};
 pub use category::{CATEGORIES, Category, CategoryError, CategorySet};
 pub use comment::Comment;
 pub use country::{Country, CountryError};
-pub use ids::{AccountId, BundleId, ImportId, KeyId, MessageId, ReportId};
+pub use ids::{AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId};
 pub use name::{Name, NameError};
 pub use network::{Network, NetworkError};
 pub use origin::{Origin, RequestId};

@@ -124,6 +124,8 @@ pub struct Quotas {
     pub public: Limit,
     /// Diagnostics a day for one address.
     pub tools: Limit,
+    /// The same, for a caller who is signed in on the website.
+    pub tools_signed_in: Limit,
     /// Calls a minute to the service statistics, for each address.
     pub statistics_per_minute: Limit,
     pub free: RoleQuota,
@@ -143,6 +145,7 @@ impl Default for Quotas {
         Self {
             public: Limit::Of(100),
             tools: Limit::Of(30),
+            tools_signed_in: Limit::Of(100),
             statistics_per_minute: Limit::Of(60),
             free: of(1_000, 50),
             contributor: of(5_000, 200),

@@ -1,9 +1,9 @@
 //! A report: as it arrives, and as it is stored.
 
-use crate::account::Standing;
+use crate::account::{Email, Standing};
 use crate::{
     AccountId, Address, CategorySet, Comment, Country, KeyId, NotRoutable, Period, PublicAddress,
-    ReportId, Timestamp,
+    ReportId, Timestamp, VouchId,
 };
 
 /// How far a reporter's clock may run ahead of ours.
@@ -65,6 +65,7 @@ pub struct Report {
     pub id: ReportId,
     pub address: Address,
     pub account: AccountId,
+    /// [`Report::FROM_THE_WEBSITE`] if no key sent it.
     pub key: KeyId,
     pub standing: Standing,
     pub echo: bool,
@@ -80,6 +81,20 @@ pub struct Report {
     pub first: bool,
     /// The score that reports gave the address once this one was in.
     pub score: u8,
+}
+
+impl Report {
+    pub const FROM_THE_WEBSITE: KeyId = KeyId(0);
+}
+
+/// A member's word that an address is harmless. It is for the operator to read, and in no score.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Vouch {
+    pub id: VouchId,
+    pub address: Address,
+    pub by: Email,
+    pub reason: String,
+    pub at: Timestamp,
 }
 
 #[cfg(test)]

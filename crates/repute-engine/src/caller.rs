@@ -1,6 +1,7 @@
 //! Who is calling, what they may do, and what they have left.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
 
 use repute_core::Address;
 use repute_core::account::{Account, Feature, Key, KeyHash, PlainKey, Site};
@@ -8,13 +9,21 @@ use repute_core::quota::{Allowance, Counter, Limit};
 
 use crate::{Engine, Error, Health, Result};
 
-/// A valid key and its account.
+/// An account that is calling.
 #[derive(Debug)]
 pub struct Member {
     pub account: Account,
-    pub key: Key,
+    /// `None` for a person who is signed in on the website.
+    pub key: Option<Key>,
     /// Oldest first.
     pub sites: Arc<[Site]>,
+    pub(crate) use_noted_at: AtomicI64,
+}
+
+impl Member {
+    pub(crate) fn new(account: Account, key: Option<Key>, sites: Arc<[Site]>) -> Self {
+        Self { account, key, sites, use_noted_at: AtomicI64::new(0) }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -78,7 +87,9 @@ impl Engine {
             self.follower.next_round().await;
             member = self.directory.find(&hash);
         }
-        Ok(Caller::of(address, member.ok_or(Error::Unauthorized)?))
+        let member = member.ok_or(Error::Unauthorized)?;
+        self.key_uses.note(&member, self.now());
+        Ok(Caller::of(address, member))
     }
 
     /// Where a caller's quota stands. Costs nothing.
@@ -109,7 +120,11 @@ impl Engine {
     fn quota(&self, caller: &Caller, meter: Meter) -> (Counter, Limit) {
         let quotas = &self.settings.quotas;
         match (caller.member.as_deref().map(|member| &member.account), meter) {
-            (_, Meter::Tools) => (Counter::Tools(caller.address.subscriber()), quotas.tools),
+            (_, Meter::Tools) => {
+                let is_signed_in = caller.member().is_ok_and(|member| member.key.is_none());
+                let limit = if is_signed_in { quotas.tools_signed_in } else { quotas.tools };
+                (Counter::Tools(caller.address.subscriber()), limit)
+            }
             (None, _) => (Counter::Public(caller.address.subscriber()), quotas.public),
             (Some(account), Meter::Checks) => {
                 (Counter::Checks(account.id), quotas.of(&account.terms).checks)

@@ -58,6 +58,6 @@ fn members(
         enabled.map(|(sites, account)| (account.id, (Arc::from(sites), account))).collect();
     keys.into_iter().filter(|key| key.revoked_at.is_none()).filter_map(move |key| {
         let (sites, account) = enabled.get(&key.account)?.clone();
-        Some((key.hash, Arc::new(Member { account, key, sites })))
+        Some((key.hash, Arc::new(Member::new(account, Some(key), sites))))
     })
 }

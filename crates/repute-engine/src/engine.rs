@@ -18,6 +18,8 @@ use crate::directory::Directory;
 use crate::filing::Queue;
 use crate::follower::Follower;
 use crate::index::Index;
+use crate::accounts::passwords::Passwords;
+use crate::key_uses::KeyUses;
 use crate::lists::Downloads;
 use crate::meter::Counters;
 use crate::ranking::Ranker;
@@ -37,6 +39,8 @@ pub struct Engine {
     pub(crate) directory: Directory,
     pub(crate) index: Index,
     pub(crate) counters: Counters,
+    pub(crate) key_uses: KeyUses,
+    pub(crate) passwords: Passwords,
     pub(crate) ranker: Ranker,
     pub(crate) follower: Follower,
     pub(crate) queue: Queue,
@@ -72,6 +76,8 @@ impl Engine {
             directory: Directory::default(),
             index: Index::default(),
             counters: Counters::default(),
+            key_uses: KeyUses::default(),
+            passwords: Passwords::default(),
             ranker: Ranker::default(),
             follower: Follower::default(),
             queue: Queue::new(settings.reports.queue),
@@ -111,7 +117,7 @@ impl Engine {
             engine.settle_totals().await.map(|()| SECOND)
         });
         self.repeat("running a job", |engine| async move { engine.work_and_rest().await });
-        for &channel in Channel::ALL.iter().filter(|channel| self.transports.has(**channel)) {
+        for &channel in Channel::ALL {
             self.repeat("delivering", move |engine| async move {
                 engine.deliver_next(channel).await.map(|()| Duration::ZERO)
             });
@@ -152,6 +158,11 @@ impl Engine {
 
     pub fn geo(&self) -> &Geo {
         &self.geo
+    }
+
+    /// Whether messages on this channel leave the machine.
+    pub fn can_send(&self, channel: Channel) -> bool {
+        self.transports.has(channel)
     }
 
     /// The operator's use cases. This node follows them like any other, or at once by

@@ -21,7 +21,7 @@ pub enum Error {
     Relay(RelayRefusal),
     #[error("the service is still loading")]
     Loading,
-    #[error("too many reports are waiting to be stored")]
+    #[error("the service has too much to do")]
     Overloaded,
     /// The text is the cause, for the log alone.
     #[error("the database is unavailable")]

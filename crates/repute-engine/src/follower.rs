@@ -115,7 +115,7 @@ impl Engine {
             match change {
                 Change::Summaries(changed) => addresses.extend(changed),
                 Change::Account(id) => {
-                    let account = reader.accounts_by_id(&[id]).await?.pop();
+                    let account = reader.account(id).await?;
                     self.directory.replace(
                         id,
                         account,

@@ -2,8 +2,10 @@
 //!
 //! [`Engine`] is a serving node: it mirrors the database in memory, follows the change log and
 //! runs the background work. [`Admin`] is what the operator does to the database, with or without
-//! a node running. `docs/architecture.md` walks through both.
+//! a node running. [`Session`] is what a person does on the website.
+//! `docs/architecture.md` walks through them.
 
+mod accounts;
 mod admin;
 mod caller;
 mod check;
@@ -17,6 +19,7 @@ mod follower;
 mod history;
 mod index;
 mod jobs;
+mod key_uses;
 mod lists;
 mod meter;
 mod profile;
@@ -25,11 +28,14 @@ mod relay;
 mod report;
 mod search;
 mod secrets;
+mod session;
 pub mod settings;
 mod sites;
 mod statistics;
+mod vouch;
 
-pub use admin::{Admin, AdminError, Imported, TermsChange};
+pub use accounts::{AccountError, Entrance};
+pub use admin::{AccountDetails, Admin, AdminError, Imported, TermsChange, Welcome};
 pub use caller::{Caller, Member, Meter, Metered};
 pub use check::Check;
 pub use clock::Clock;
@@ -43,5 +49,6 @@ pub use ranking::{Census, Entry, HeadCount, ListQuery};
 pub use relay::{Queued, RelayRefusal, Transports};
 pub use report::Receipt;
 pub use secrets::new_token;
+pub use session::{DailyUsage, Security, Session};
 pub use settings::Settings;
 pub use statistics::{AttackMap, Overview, ReportTotals, Timeline, Trend};

@@ -145,7 +145,7 @@ impl Engine {
                 self.counters.learn(day, sent, &totals);
             }
         }
-        Ok(())
+        self.save_key_uses().await
     }
 }
 

@@ -2,10 +2,10 @@
 
 use repute_core::ReportId;
 use repute_core::account::Feature;
-use repute_core::report::{Draft, DraftError, NewReport};
+use repute_core::report::{Draft, DraftError, NewReport, Report};
 
 use crate::filing::Submission;
-use crate::{Caller, Check, Engine, Error, Metered, Result};
+use crate::{Caller, Check, Engine, Error, Member, Metered, Result};
 
 /// Proof that a report is durable.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,8 +50,9 @@ impl Engine {
     }
 
     fn submission(&self, caller: &Caller, reports: Vec<NewReport>) -> Result<Submission> {
-        let key = &caller.member()?.key;
+        let Member { account, key, .. } = caller.member()?;
+        let key = key.as_ref().map_or(Report::FROM_THE_WEBSITE, |key| key.id);
         let reporter_country = self.geo.current().locate(caller.address).country;
-        Ok(Submission { account: key.account, key: key.id, reporter_country, reports })
+        Ok(Submission { account: account.id, key, reporter_country, reports })
     }
 }

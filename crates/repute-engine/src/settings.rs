@@ -1,6 +1,6 @@
 //! What the operator can set about the engine. `docs/settings.md` explains each.
 
-use repute_core::account::{Role, SiteLimits};
+use repute_core::account::{Registration, Role, SiteLimits};
 use repute_core::quota::{Limit, Quotas};
 use repute_core::relay::{Backoff, Channel, Volumes};
 use repute_core::score::HalfLife;
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone)]
 pub struct Settings {
     pub public_url: PublicUrl,
+    pub accounts: Accounts,
     pub quotas: Quotas,
     pub score: Score,
     pub reports: Reports,
@@ -17,6 +18,48 @@ pub struct Settings {
     pub statistics: Statistics,
     pub relay: Relay,
     pub sites: SiteLimits,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Accounts {
+    pub registration: Registration,
+    /// How long a sign-in holds.
+    pub session: Period,
+    /// How many valid keys an account can give itself.
+    pub most_keys: usize,
+    pub keep_audit: Period,
+    pub sign_ins_per_address: Rate,
+    pub wrong_passwords: Rate,
+    pub wrong_codes: Rate,
+    pub mails_per_address: Rate,
+    pub mails_per_recipient: Rate,
+    pub new_keys: Rate,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rate {
+    pub most: Limit,
+    pub per: Period,
+}
+
+impl Default for Accounts {
+    fn default() -> Self {
+        let rate = |most, per| Rate { most: Limit::Of(most), per };
+        Self {
+            registration: Registration::Open,
+            session: Period::days(14),
+            most_keys: 25,
+            keep_audit: Period::days(730),
+            sign_ins_per_address: rate(30, Period::minutes(15)),
+            wrong_passwords: rate(10, Period::minutes(15)),
+            wrong_codes: rate(5, Period::HOUR),
+            mails_per_address: rate(10, Period::HOUR),
+            mails_per_recipient: rate(3, Period::HOUR),
+            new_keys: rate(100, Period::DAY),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -29,9 +29,8 @@ impl Engine {
             self.follow_log().await
         };
         let _ = tokio::time::timeout(Duration::from_millis(500), Box::pin(record)).await;
-        self.directory
-            .find(&member.key.hash)
-            .map_or(caller.clone(), |member| Caller::of(caller.address, member))
+        let renewed = member.key.as_ref().and_then(|key| self.directory.find(&key.hash));
+        renewed.map_or(caller.clone(), |member| Caller::of(caller.address, member))
     }
 }
 

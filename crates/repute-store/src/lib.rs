@@ -20,4 +20,5 @@ pub use pools::Store;
 pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
 pub use tables::outbox::Parcel;
+pub use tables::sessions::NewSession;
 pub use tables::statistics::Statistics;

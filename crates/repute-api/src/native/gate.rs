@@ -36,7 +36,7 @@ impl Native {
         if !response.headers().contains_key(RATE_LIMIT) {
             // A client in the field stops reporting if these paths show it another counter.
             let meter = match endpoint {
-                "/report" | "/bulk-report" => Meter::Reports,
+                "/report" | "/bulk-report" | "/whitelist" => Meter::Reports,
                 _ => Meter::Checks,
             };
             write_rate_headers(response.headers_mut(), api.engine.allowance(&caller, meter));

@@ -17,6 +17,7 @@ mod search;
 mod statistics;
 mod trends;
 mod verify_key;
+mod whitelist;
 
 use axum::extract::{Request, State};
 use axum::http::header::CONTENT_TYPE;
@@ -50,6 +51,7 @@ fn endpoints() -> OpenApiRouter<Api> {
         .routes(routes!(search::search_public))
         .routes(routes!(report::report))
         .routes(routes!(bulk_report::bulk_report))
+        .routes(routes!(whitelist::whitelist))
         .routes(routes!(reports::reports))
         .routes(routes!(categories::categories))
         .routes(routes!(blacklist::blacklist))

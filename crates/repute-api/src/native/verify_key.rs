@@ -52,7 +52,7 @@ pub(super) async fn verify_key(
             reports_per_day: number(reports.limit),
         },
         usage: Usage { checks_today: checks.used, reports_today: reports.used },
-        key_name: member.key.name.clone(),
+        key_name: member.key.as_ref().map(|key| key.name.clone()).unwrap_or_default(),
         user_role: role_name,
         is_honeypot_key: role == Role::Honeypot,
         limits: Limits {

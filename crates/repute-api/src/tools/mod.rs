@@ -54,7 +54,8 @@ impl Tools {
         endpoint: &str,
         request: Request,
     ) -> Response {
-        let (engine, caller) = (&self.api.engine, Caller::anonymous(origin.address));
+        let engine = &self.api.engine;
+        let caller = engine.visitor(origin.address, origin.token).await;
         let answer = self.route(&caller, endpoint, request).await;
         let mut response =
             answer.unwrap_or_else(|failure| failure.render(origin.request_id, engine.now()));

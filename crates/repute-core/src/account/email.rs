@@ -21,6 +21,12 @@ impl Email {
         Self("operator@localhost".into())
     }
 
+    /// Without a `+tag`, by which one mailbox has endless addresses.
+    pub fn mailbox(&self) -> String {
+        let (local, domain) = self.0.split_once('@').unwrap_or_default();
+        format!("{}@{domain}", local.split('+').next().unwrap_or(local))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

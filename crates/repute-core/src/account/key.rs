@@ -16,7 +16,16 @@ pub struct Key {
     /// The key's first characters, by which its owner can recognise it.
     pub hint: String,
     pub created_at: Timestamp,
+    /// Exact to a minute.
+    pub last_used_at: Option<Timestamp>,
     pub revoked_at: Option<Timestamp>,
+}
+
+/// Prints as `web-1 (repute1a2b3c…)`.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}…)", self.name, self.hint)
+    }
 }
 
 /// A key as its owner sends it: letters and digits only, since clients in the field refuse others.

@@ -1,22 +1,28 @@
 //! Accounts: who may do what, and how much their word weighs.
 
+mod authenticator;
 mod email;
 mod key;
+mod password;
 mod pseudonym;
 mod role;
+mod sign_in;
 mod site;
 mod token;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use self::authenticator::{Authenticator, AuthenticatorError, RecoveryCode};
+pub use self::password::{NewPassword, PasswordError, PasswordHash};
+pub use self::sign_in::{Credentials, Link, Purpose, Registration, SignIn};
 pub use self::email::{Email, EmailError};
 pub use self::key::{Key, KeyHash, PlainKey};
 pub use self::pseudonym::Pseudonyms;
 pub use self::role::{Feature, Role};
 pub use self::site::{Site, SiteError, SiteLimits};
 pub use self::token::{Token, TokenError, TokenHash};
-use crate::{AccountId, Timestamp};
+use crate::{AccountId, Name, Timestamp};
 
 crate::words! {
     /// How far an account's reports are trusted.
@@ -34,6 +40,8 @@ pub struct Account {
     pub id: AccountId,
     pub email: Email,
     pub terms: Terms,
+    /// The reference of its data-processing agreement.
+    pub agreement: Option<Name>,
     /// Whether some of its reports may still carry an earlier standing.
     pub reweighing: bool,
     pub created_at: Timestamp,

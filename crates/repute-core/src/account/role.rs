@@ -20,6 +20,7 @@ pub enum Feature {
     ReportDetails,
     Trends,
     Relay,
+    AuditTrail,
     WhiteLabel,
     BulkReport,
 }
@@ -32,7 +33,7 @@ impl Feature {
             Self::BulkCheck | Self::ReportDetails | Self::Trends | Self::Relay => {
                 Role::Professional
             }
-            Self::WhiteLabel => Role::Business,
+            Self::AuditTrail | Self::WhiteLabel => Role::Business,
             Self::BulkReport => Role::Enterprise,
         }
     }

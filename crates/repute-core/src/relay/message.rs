@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Channel;
+use crate::Name;
 use crate::account::Email;
-use crate::text::Quoted;
+use crate::text::{Quoted, cut, hex};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "channel", rename_all = "snake_case")]
@@ -34,6 +35,13 @@ pub struct Sms {
     pub text: String,
 }
 
+impl Sms {
+    /// With its sender's name in front, since carriers show only a number.
+    pub fn signed(&self, sender: &Name) -> Self {
+        Self { to: self.to.clone(), text: format!("{sender}: {}", self.text) }
+    }
+}
+
 impl Message {
     pub fn channel(&self) -> Channel {
         match self {
@@ -48,18 +56,23 @@ impl Message {
             Self::Mail(mail) => mail.to.as_str(),
             Self::Sms(sms) => sms.to.as_str(),
         };
-        Sha256::digest(recipient).iter().take(12).map(|byte| format!("{byte:02x}")).collect()
+        cut(&hex(&Sha256::digest(recipient)), 24).into()
     }
 }
 
 impl Mail {
     const MOST_HEADERS: usize = 20;
 
+    pub fn plain(to: Email, subject: &str, text: String) -> Self {
+        let headers = [("Auto-Submitted".into(), "auto-generated".into())].into();
+        Self { to, reply_to: None, subject: subject.into(), text: Some(text), html: None, headers }
+    }
+
     /// Keeps the subject and each header on one line, and drops the headers that could change
     /// who sends or gets the mail, or how it is read.
     pub fn tamed(mut self) -> Self {
         let one_line = |text: &str| {
-            crate::text::cut(text.replace(char::is_control, " ").trim(), 900).to_owned()
+            cut(text.replace(char::is_control, " ").trim(), 900).to_owned()
         };
         let is_harmless = |name: &str| {
             let name = name.to_ascii_lowercase();

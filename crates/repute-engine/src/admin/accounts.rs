@@ -1,10 +1,11 @@
-use repute_core::ReportId;
-use repute_core::account::{Account, Email, Licences, PlainKey, Role, Standing, Terms};
-use repute_store::Reader;
+use itertools::Itertools;
+use repute_core::account::{Account, Email, Licences, Role, Standing, Terms};
+use repute_core::audit::Action;
+use repute_core::{AccountId, Name, ReportId, Timestamp};
+use repute_store::{Reader, Transaction};
 
 use super::{Admin, AdminError, Result};
 use crate::jobs::Task;
-use crate::secrets::new_key;
 
 /// What to change about an account. `None` leaves a term as it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -12,7 +13,14 @@ pub struct TermsChange {
     pub role: Option<Role>,
     pub standing: Option<Standing>,
     pub licences: Option<Licences>,
+    pub administrator: Option<bool>,
     pub disabled: Option<bool>,
+}
+
+pub struct AccountDetails {
+    pub account: Account,
+    pub has_password: bool,
+    pub has_authenticator: bool,
 }
 
 impl TermsChange {
@@ -21,6 +29,7 @@ impl TermsChange {
             role: self.role.unwrap_or(terms.role),
             granted_standing: self.standing.or(terms.granted_standing),
             licences: self.licences.unwrap_or(terms.licences),
+            administrator: self.administrator.unwrap_or(terms.administrator),
             disabled: self.disabled.unwrap_or(terms.disabled),
             ..terms
         }
@@ -32,13 +41,35 @@ impl Admin {
         Ok(self.store.read().await?.accounts().await?)
     }
 
+    /// Those whose address holds `text`, newest first.
+    pub async fn find_accounts(
+        &self,
+        text: &str,
+        before: Option<AccountId>,
+        most: usize,
+    ) -> Result<Vec<Account>> {
+        Ok(self.store.read().await?.accounts_matching(text, before, most).await?)
+    }
+
+    pub async fn account(&self, id: AccountId) -> Result<Option<AccountDetails>> {
+        let mut reader = self.store.read().await?;
+        let credentials = reader.credentials_of(id).await?;
+        Ok(reader.account(id).await?.map(|account| AccountDetails {
+            account,
+            has_password: credentials.is_some(),
+            has_authenticator: credentials.is_some_and(|it| it.authenticator.is_some()),
+        }))
+    }
+
     pub async fn add_account(&self, email: &Email, terms: Terms) -> Result<Account> {
         let mut transaction = self.store.write().await?;
         if transaction.account_by_email(email).await?.is_some() {
             return Err(AdminError::AccountExists(email.clone()));
         }
         let account = transaction.insert_account(email, &terms, self.clock.now()).await?;
-        transaction.commit().await?;
+        transaction.delete_links(email).await?;
+        let detail = format!("as {}", terms.role);
+        self.conclude(transaction, Some(&account), Action::AccountCreated, detail).await?;
         Ok(account)
     }
 
@@ -47,7 +78,16 @@ impl Admin {
         let mut transaction = self.store.write().await?;
         let before = find(&mut transaction, email).await?;
         let terms = change.applied_to(before.terms);
+        if terms == before.terms {
+            return Ok(before);
+        }
+        if self.is_own(&before) && (terms.disabled || !terms.administrator) {
+            return Err(AdminError::OwnAccount);
+        }
         transaction.set_terms(before.id, &terms).await?;
+        if terms.disabled {
+            transaction.end_sessions(before.id, None).await?;
+        }
         if terms.standing() != before.terms.standing() {
             let reweigh = Task::Reweigh {
                 account: before.id,
@@ -57,57 +97,59 @@ impl Admin {
             transaction.set_reweighing(before.id, true).await?;
             reweigh.schedule(&mut transaction, self.clock.now()).await?;
         }
-        transaction.commit().await?;
+        let detail = differences(&before.terms, &terms);
+        self.conclude(transaction, Some(&before), Action::AccountChanged, detail).await?;
         Ok(Account { terms, ..before })
     }
 
-    /// The account's reports stay as evidence, without their comments and origin.
-    pub async fn remove_account(&self, email: &Email) -> Result<()> {
+    /// Sets or clears the reference of the account's data-processing agreement.
+    pub async fn set_agreement(&self, email: &Email, reference: Option<Name>) -> Result<Account> {
         let mut transaction = self.store.write().await?;
-        let account = find(&mut transaction, email).await?.id;
-        transaction.delete_account(account).await?;
-        Task::Forget { account, after: ReportId(0) }
-            .schedule(&mut transaction, self.clock.now())
-            .await?;
-        transaction.commit().await?;
-        Ok(())
+        let account = find(&mut transaction, email).await?;
+        if account.agreement != reference {
+            transaction.set_agreement(account.id, &reference).await?;
+            let detail = format!("agreement: {}", reference.as_ref().map_or("none", Name::as_str));
+            self.conclude(transaction, Some(&account), Action::AccountChanged, detail).await?;
+        }
+        Ok(Account { agreement: reference, ..account })
     }
 
-    /// At the first start ever, makes the operator's account and a key, and hands the key to
-    /// `show`. If that fails nothing is made, so the only key is never lost.
-    pub async fn welcome_operator<T, E>(
-        &self,
-        show: impl FnOnce(&PlainKey) -> std::result::Result<T, E>,
-    ) -> std::result::Result<Option<T>, E>
-    where
-        E: From<AdminError>,
-    {
-        let (email, now) = (Email::operator(), self.clock.now());
-        let prepared = async {
-            let mut transaction = self.store.write().await?;
-            if !transaction.note_serving(now).await? {
-                return Ok(None);
-            }
-            let account = match transaction.account_by_email(&email).await? {
-                Some(account) => account,
-                None => {
-                    let terms = Terms {
-                        granted_standing: Some(Standing::Sensor),
-                        administrator: true,
-                        ..Terms::new(Role::Enterprise)
-                    };
-                    transaction.insert_account(&email, &terms, now).await?
-                }
-            };
-            let key = new_key()?;
-            transaction.insert_key(account.id, &Default::default(), &key, now).await?;
-            Result::Ok(Some((transaction, key)))
-        };
-        let Some((transaction, key)) = prepared.await? else { return Ok(None) };
-        let shown = show(&key)?;
-        transaction.commit().await.map_err(AdminError::from)?;
-        Ok(Some(shown))
+    pub async fn remove_account(&self, email: &Email) -> Result<()> {
+        let mut transaction = self.store.write().await?;
+        let account = find(&mut transaction, email).await?;
+        if self.is_own(&account) {
+            return Err(AdminError::OwnAccount);
+        }
+        erase_account(&mut transaction, &account, self.clock.now()).await?;
+        self.conclude(transaction, None, Action::AccountRemoved, email).await
     }
+}
+
+/// The account's reports stay as evidence, without their comments and origin.
+pub(crate) async fn erase_account(
+    transaction: &mut Transaction,
+    account: &Account,
+    now: Timestamp,
+) -> repute_store::Result<()> {
+    transaction.delete_account(account.id).await?;
+    transaction.delete_links(&account.email).await?;
+    Task::Forget { account: account.id, after: ReportId(0) }.schedule(transaction, now).await
+}
+
+/// Such as `role: free to business`.
+fn differences(before: &Terms, after: &Terms) -> String {
+    let words = |terms: &Terms| {
+        let yes_or_no = |is| if is { "yes" } else { "no" }.to_owned();
+        [
+            ("role", terms.role.to_string()),
+            ("standing", terms.standing().to_string()),
+            ("licences", terms.licences.to_string()),
+            ("administrator", yes_or_no(terms.administrator)),
+            ("disabled", yes_or_no(terms.disabled)),
+        ]
+    };
+    let changed = words(before).into_iter().zip(words(after)).filter(|(old, new)| old != new);
+    changed.map(|((term, old), (_, new))| format!("{term}: {old} to {new}")).join(", ")
 }
 
 pub(super) async fn find(reader: &mut Reader, email: &Email) -> Result<Account> {

@@ -1,5 +1,6 @@
 use repute_core::Name;
 use repute_core::account::{Email, Key, KeyHash, PlainKey};
+use repute_core::audit::Action;
 
 use super::accounts::find;
 use super::{Admin, AdminError, Result};
@@ -24,7 +25,7 @@ impl Admin {
         let mut transaction = self.store.write().await?;
         let account = find(&mut transaction, email).await?;
         let key = transaction.insert_key(account.id, name, &plain, self.clock.now()).await?;
-        transaction.commit().await?;
+        self.conclude(transaction, Some(&account), Action::KeyCreated, &key).await?;
         Ok((key, plain))
     }
 
@@ -37,7 +38,8 @@ impl Admin {
 
         let mut transaction = self.store.write().await?;
         transaction.revoke_key(&key, self.clock.now()).await?;
-        transaction.commit().await?;
+        let owner = transaction.account(key.account).await?;
+        self.conclude(transaction, owner.as_ref(), Action::KeyRevoked, &key).await?;
         Ok(key)
     }
 }

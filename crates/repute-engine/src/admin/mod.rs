@@ -1,17 +1,23 @@
 //! What the operator does. Each use case works on the database alone; nodes follow the log.
 
+mod access;
 mod accounts;
 mod keys;
 mod protection;
 mod relay;
 mod sources;
+mod vouches;
+mod welcome;
 
-use repute_core::account::{Email, Site};
+use repute_core::account::{Account, Email, Site};
+use repute_core::audit::{Action, Actor, Event};
 use repute_core::text::Quoted;
-use repute_core::{BundleId, Name, Network};
-use repute_store::{Store, StoreError};
+use repute_core::{AccountId, Address, BundleId, Name, Network};
+use repute_store::{Store, StoreError, Transaction};
 
-pub use self::accounts::TermsChange;
+pub(crate) use self::accounts::erase_account;
+pub use self::accounts::{AccountDetails, TermsChange};
+pub use self::welcome::Welcome;
 pub use self::sources::Imported;
 use crate::Clock;
 
@@ -21,11 +27,44 @@ type Result<T> = std::result::Result<T, AdminError>;
 pub struct Admin {
     store: Store,
     clock: Clock,
+    /// The administrator and their address. `None` on the command line.
+    acting: Option<(AccountId, Address)>,
 }
 
 impl Admin {
     pub fn new(store: Store, clock: Clock) -> Self {
-        Self { store, clock }
+        Self { store, clock, acting: None }
+    }
+
+    pub(crate) fn acting_as(self, administrator: AccountId, address: Address) -> Self {
+        Self { acting: Some((administrator, address)), ..self }
+    }
+
+    fn is_own(&self, account: &Account) -> bool {
+        self.acting.is_some_and(|(administrator, _)| administrator == account.id)
+    }
+
+    /// Commits a change with its entries in the audit trails of the account that it is about,
+    /// and of the administrator.
+    async fn conclude(
+        &self,
+        mut transaction: Transaction,
+        about: Option<&Account>,
+        action: Action,
+        detail: impl ToString,
+    ) -> Result<()> {
+        let (at, mut detail) = (self.clock.now(), detail.to_string());
+        if let Some(account) = about.filter(|account| !self.is_own(account)) {
+            let event =
+                Event { at, actor: Actor::Operator, address: None, action, detail: detail.clone() };
+            transaction.audit(account.id, &event).await?;
+            detail = format!("for {} {detail}", account.email).trim_end().into();
+        }
+        if let Some((administrator, address)) = self.acting {
+            transaction.audit(administrator, &Event::by_owner(address, at, action, detail)).await?;
+        }
+        transaction.commit().await?;
+        Ok(())
     }
 }
 
@@ -35,6 +74,10 @@ pub enum AdminError {
     AccountExists(Email),
     #[error("there is no account for {0}")]
     NoSuchAccount(Email),
+    #[error("you cannot disable, demote or remove your own account here")]
+    OwnAccount,
+    #[error("there is no such invitation")]
+    NoSuchInvitation,
     #[error("there is no key with that id, and none that is the text given")]
     NoSuchKey,
     #[error("there is no source called {}", Quoted::new(.0.as_str()))]

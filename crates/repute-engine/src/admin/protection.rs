@@ -1,4 +1,5 @@
 use repute_core::Network;
+use repute_core::audit::Action;
 use repute_core::protected::ProtectedRange;
 
 use super::{Admin, AdminError, Result};
@@ -12,8 +13,8 @@ impl Admin {
     pub async fn protect(&self, range: &ProtectedRange) -> Result<()> {
         let mut transaction = self.store.write().await?;
         transaction.protect(range).await?;
-        transaction.commit().await?;
-        Ok(())
+        let detail = format!("{} ({})", range.range, range.reason);
+        self.conclude(transaction, None, Action::RangeProtected, detail).await
     }
 
     /// Returns a wider range that still protects these addresses, if there is one.
@@ -28,7 +29,7 @@ impl Admin {
                 AdminError::PartOfRange { inner: range, outer }
             }));
         }
-        transaction.commit().await?;
+        self.conclude(transaction, None, Action::RangeUnprotected, range).await?;
         Ok(outer)
     }
 }

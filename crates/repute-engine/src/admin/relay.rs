@@ -2,7 +2,9 @@
 
 use repute_core::BundleId;
 use repute_core::account::{Email, Site};
+use repute_core::audit::Action;
 use repute_core::relay::{Bundle, Channel};
+use repute_store::Transaction;
 
 use super::accounts::find;
 use super::{Admin, AdminError, Result};
@@ -19,6 +21,11 @@ impl Admin {
         Ok((snapshot.bundles_of(account).await?, balances))
     }
 
+    /// The bundles of all accounts, newest first.
+    pub async fn ledger(&self, before: Option<BundleId>, most: usize) -> Result<Vec<(Bundle, Email)>> {
+        Ok(self.store.read().await?.latest_bundles(before, most).await?)
+    }
+
     /// Returns the bundle and the new balance.
     pub async fn credit_bundle(
         &self,
@@ -30,9 +37,7 @@ impl Admin {
         let account = find(&mut transaction, email).await?.id;
         let bundle =
             transaction.insert_bundle(account, channel, messages.into(), self.clock.now()).await?;
-        let balance = transaction.bundle_balance(account, channel).await?;
-        transaction.commit().await?;
-        Ok((bundle, balance))
+        self.settle(transaction, bundle, Action::BundleCredited).await
     }
 
     /// Returns the bundle and the new balance, which is negative if more was spent than is left.
@@ -42,8 +47,19 @@ impl Admin {
             .refund_bundle(id, self.clock.now())
             .await?
             .ok_or(AdminError::NoSuchBundle(id))?;
+        self.settle(transaction, bundle, Action::BundleRefunded).await
+    }
+
+    async fn settle(
+        &self,
+        mut transaction: Transaction,
+        bundle: Bundle,
+        action: Action,
+    ) -> Result<(Bundle, i64)> {
         let balance = transaction.bundle_balance(bundle.account, bundle.channel).await?;
-        transaction.commit().await?;
+        let owner = transaction.account(bundle.account).await?;
+        let detail = format!("bundle {}: {} {}", bundle.id, bundle.messages, bundle.channel);
+        self.conclude(transaction, owner.as_ref(), action, detail).await?;
         Ok((bundle, balance))
     }
 
@@ -57,11 +73,10 @@ impl Admin {
     /// A site that calls again comes back, as the newest.
     pub async fn remove_site(&self, email: &Email, site: &Site) -> Result<()> {
         let mut transaction = self.store.write().await?;
-        let account = find(&mut transaction, email).await?.id;
-        if !transaction.delete_site(account, site).await? {
+        let account = find(&mut transaction, email).await?;
+        if !transaction.delete_site(account.id, site).await? {
             return Err(AdminError::NoSuchSite(site.clone()));
         }
-        transaction.commit().await?;
-        Ok(())
+        self.conclude(transaction, Some(&account), Action::SiteRemoved, site).await
     }
 }

@@ -1,6 +1,7 @@
 //! Importing a list. It is staged in short transactions while reports keep flowing, and takes
 //! effect by one log entry: all of it, or nothing.
 
+use repute_core::audit::Action;
 use repute_core::score::BLOCKING_THRESHOLD;
 use repute_core::source::{Source, SourceEntry};
 use repute_core::{ImportId, Name, Period, RangeMap};
@@ -64,7 +65,8 @@ impl Admin {
         let mut transaction = self.store.write().await?;
         let replaced = transaction.delete_source(name).await?;
         transaction.insert_source(&source).await?;
-        transaction.commit().await?;
+        let detail = format!("{name}; entries: {}", entries.len());
+        self.conclude(transaction, None, Action::SourceImported, detail).await?;
         if let Some(replaced) = replaced {
             self.discard(replaced).await;
         }
@@ -85,7 +87,7 @@ impl Admin {
             .delete_source(name)
             .await?
             .ok_or_else(|| AdminError::NoSuchSource(name.clone()))?;
-        transaction.commit().await?;
+        self.conclude(transaction, None, Action::SourceRemoved, name).await?;
         self.discard(import).await;
         Ok(())
     }

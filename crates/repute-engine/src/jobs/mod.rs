@@ -149,7 +149,7 @@ impl Engine {
             Task::Forget { account, after } => reporters::forget(transaction, account, after).await,
             Task::Recount { from } => recount_from(transaction, from).await,
             Task::Tidy { log_mark } => tidy::step(transaction, log_mark, now).await,
-            Task::Prune => prune::step(transaction, self.settings.reports.keep, now).await,
+            Task::Prune => prune::step(transaction, &self.settings, now).await,
         }
     }
 }

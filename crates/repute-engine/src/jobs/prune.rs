@@ -8,15 +8,15 @@ use repute_core::Timestamp;
 use repute_store::Transaction;
 
 use super::{Next, ROWS, STEP, Task, affordable};
-use crate::Result;
+use crate::{Result, Settings};
 use crate::filing::recount;
 
 pub(super) async fn step(
     transaction: &mut Transaction,
-    keep: Period,
+    settings: &Settings,
     now: Timestamp,
 ) -> Result<Next> {
-    let first_kept_day = now.minus(keep).day();
+    let first_kept_day = now.minus(settings.reports.keep).day();
     transaction.seal(first_kept_day).await?;
 
     let reports = transaction.sealed_reports(STEP).await?;
@@ -28,7 +28,11 @@ pub(super) async fn step(
     )
     .await?;
 
-    if !reports.is_empty() || transaction.forget_usage(first_kept_day, ROWS).await? > 0 {
+    let unfinished = !reports.is_empty()
+        || transaction.forget_usage(first_kept_day, ROWS).await? > 0
+        || transaction.forget_vouches(first_kept_day, ROWS).await? > 0
+        || transaction.forget_audit(now.minus(settings.accounts.keep_audit), ROWS).await? > 0;
+    if unfinished {
         return Ok(Next::Now(Task::Prune));
     }
     transaction.forget_revoked_keys(first_kept_day).await?;

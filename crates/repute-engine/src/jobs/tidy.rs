@@ -19,6 +19,7 @@ pub(super) async fn step(
     unfinished |= transaction.forget_callers(now.day(), ROWS).await? > 0;
     unfinished |= transaction.forget_routes(now.minus(Period::days(2)), ROWS).await? > 0;
     unfinished |= transaction.forget_messages(now.minus(Backoff::MEMORY), ROWS).await? > 0;
+    unfinished |= transaction.forget_expired(now, ROWS).await? > 0;
     // No import runs for a day, so an older one without a source was replaced or abandoned.
     if let Some(import) = transaction.unused_import(now.minus(Period::DAY)).await? {
         transaction.shrink_import(import).await?;

@@ -3,30 +3,34 @@
 use std::time::Duration;
 
 use repute_core::Period;
+use repute_core::brand::Brand;
 use repute_core::relay::{Channel, Message, Usage};
-use repute_net::post::{DeliveryError, Mailer, Texter};
+use repute_net::post::{DeliveryError, MailFolder, Mailer, Texter};
 use repute_store::Parcel;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
+use crate::session::brand_in_effect;
 use crate::{Engine, Result};
+
+type Delivery = std::result::Result<(), DeliveryError>;
 
 /// How long one try may take. Its claim holds a little longer.
 const PATIENCE: Duration = Duration::from_secs(20);
 const LEASE: Period = Period::seconds(30);
 
 /// The ways out that the operator has set up.
-#[derive(Default)]
 pub struct Transports {
     mail: Option<Mailer>,
     sms: Option<Texter>,
+    folder: MailFolder,
     new_mail: Notify,
     new_sms: Notify,
 }
 
 impl Transports {
-    pub fn new(mail: Option<Mailer>, sms: Option<Texter>) -> Self {
-        Self { mail, sms, ..Self::default() }
+    pub fn new(mail: Option<Mailer>, sms: Option<Texter>, folder: MailFolder) -> Self {
+        Self { mail, sms, folder, new_mail: Notify::new(), new_sms: Notify::new() }
     }
 
     pub(crate) fn has(&self, channel: Channel) -> bool {
@@ -43,7 +47,7 @@ impl Transports {
         }
     }
 
-    pub(super) fn announce(&self, channel: Channel) {
+    pub(crate) fn announce(&self, channel: Channel) {
         self.arrivals(channel).notify_one();
     }
 
@@ -54,12 +58,20 @@ impl Transports {
         }
     }
 
-    async fn send(&self, parcel: &Parcel) -> std::result::Result<(), DeliveryError> {
-        let id = format!("relay.{}.{}", parcel.id, parcel.queued_at.unix());
+    async fn send(&self, parcel: &Parcel, brand: Option<&Brand>) -> Delivery {
+        let id = format!("repute.{}.{}", parcel.queued_at.unix(), parcel.id);
         match (&parcel.message, &self.mail, &self.sms) {
-            (Message::Mail(mail), Some(mailer), _) => mailer.send(mail, &id).await,
-            (Message::Sms(sms), _, Some(texter)) => texter.send(sms, &id).await,
-            _ => Err(DeliveryError::Final("no transport is set up".into())),
+            (Message::Mail(mail), Some(mailer), _) => mailer.send(mail, brand, &id).await,
+            (Message::Mail(mail), None, _) if parcel.account.is_none() => {
+                let file = self.folder.put(mail, &id).await?;
+                tracing::info!(file = %file.display(), "no mail server is set, so a mail went to this file");
+                Ok(())
+            }
+            (Message::Sms(sms), _, Some(texter)) => {
+                let signed = brand.map(|brand| sms.signed(&brand.sender));
+                texter.send(signed.as_ref().unwrap_or(sms), &id).await
+            }
+            _ => Err(DeliveryError::Passing("no transport is set up".into())),
         }
     }
 }
@@ -79,9 +91,14 @@ impl Engine {
         let Some(parcel) = claiming.claim_message(channel, now, now.plus(LEASE)).await? else {
             return Ok(());
         };
+        let sender = claiming.accounts_by_id(parcel.account.as_slice()).await?.pop();
+        let brand = match &sender {
+            Some(account) => brand_in_effect(&mut claiming, account).await?,
+            None => None,
+        };
         claiming.commit().await?;
 
-        let outcome = timeout(PATIENCE, self.transports.send(&parcel)).await;
+        let outcome = timeout(PATIENCE, self.transports.send(&parcel, brand.as_ref())).await;
         self.conclude(
             &parcel,
             outcome.unwrap_or_else(|_| Err(DeliveryError::Passing("no answer in time".into()))),
@@ -92,7 +109,7 @@ impl Engine {
     async fn conclude(
         &self,
         parcel: &Parcel,
-        outcome: std::result::Result<(), DeliveryError>,
+        outcome: Delivery,
     ) -> Result<()> {
         let (id, channel) = (parcel.id, parcel.message.channel());
         let next_wait = self.settings.relay.retries.get(parcel.tries.saturating_sub(1));
@@ -109,9 +126,11 @@ impl Engine {
                 Usage { failed: 1, ..Usage::default() }
             }
         };
-        if transaction.finish_message(id).await? {
+        if transaction.finish_message(id).await?
+            && let Some(account) = parcel.account
+        {
             transaction
-                .add_relay_usage(parcel.account, channel, parcel.queued_at.month(), count)
+                .add_relay_usage(account, channel, parcel.queued_at.month(), count)
                 .await?;
         }
         Ok(transaction.commit().await?)

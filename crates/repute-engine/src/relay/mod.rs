@@ -3,6 +3,7 @@
 mod courier;
 
 use repute_core::account::{Account, Feature, Site};
+use repute_core::audit::{Action, Actor, Event};
 use repute_core::quota::Limit;
 use repute_core::relay::{Backoff, Channel, Funds, Message, Payer, Shortfall, Usage};
 use repute_core::{MessageId, Timestamp};
@@ -73,7 +74,15 @@ impl Engine {
         }
 
         transaction.add_relay_usage(account.id, channel, now.month(), charge).await?;
-        let id = transaction.queue_message(account.id, &message, now).await?;
+        let id = transaction.queue_message(Some(account.id), &message, now).await?;
+        let event = Event {
+            at: now,
+            actor: Actor::Key,
+            address: Some(caller.address),
+            action: Action::MessageRelayed,
+            detail: format!("{channel} {id} for {site}"),
+        };
+        transaction.audit(account.id, &event).await?;
         transaction.commit().await?;
         self.transports.announce(channel);
         Ok(Queued { id, funds })

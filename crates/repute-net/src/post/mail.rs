@@ -1,9 +1,10 @@
 use std::error::Error;
 
 use lettre::message::header::{HeaderName, HeaderValue};
-use lettre::message::{Mailbox, MultiPart, SinglePart};
+use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
 use lettre::transport::smtp;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
+use repute_core::brand::Brand;
 use repute_core::relay::Mail;
 use serde::{Deserialize, Serialize};
 
@@ -45,20 +46,22 @@ impl Mailer {
     }
 
     /// `id` is the same for every try, so that a recipient's program can drop a second copy.
-    pub async fn send(&self, mail: &Mail, id: &str) -> Result<(), DeliveryError> {
+    pub async fn send(&self, mail: &Mail, brand: Option<&Brand>, id: &str) -> Result<(), DeliveryError> {
         let message =
-            self.compose(mail, id).map_err(|cause| DeliveryError::Final(cause.to_string()))?;
+            self.compose(mail, brand, id).map_err(|cause| DeliveryError::Final(cause.to_string()))?;
         self.transport.send(message).await.map(drop).map_err(judge)
     }
 
     fn compose(
         &self,
         mail: &Mail,
+        brand: Option<&Brand>,
         id: &str,
     ) -> Result<lettre::Message, Box<dyn Error + Send + Sync>> {
+        let sender = brand.map(|brand| brand.sender.to_string()).or_else(|| self.from.name.clone());
         let mut head = lettre::Message::builder()
             .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
-            .from(self.from.clone())
+            .from(Mailbox::new(sender, self.from.email.clone()))
             .to(mail.to.as_str().parse()?)
             .subject(&mail.subject);
         if let Some(reply_to) = &mail.reply_to {
@@ -70,12 +73,25 @@ impl Mailer {
                 value.clone(),
             ));
         }
-        Ok(match (mail.text.clone(), mail.html.clone()) {
-            (Some(text), Some(html)) => {
-                head.multipart(MultiPart::alternative_plain_html(text, html))
+
+        let text = mail.text.clone().map(SinglePart::plain);
+        let Some(html) = &mail.html else {
+            return Ok(head.singlepart(text.unwrap_or_else(|| SinglePart::plain(String::new())))?);
+        };
+        let html = SinglePart::html(brand.map_or_else(|| html.clone(), |brand| brand.head(html)));
+        let versions = text.map(|text| MultiPart::alternative().singlepart(text));
+        Ok(match (versions, brand.and_then(|brand| brand.logo.as_ref())) {
+            (versions, Some(logo)) => {
+                let logo = Attachment::new_inline(Brand::LOGO_ID.into())
+                    .body(logo.bytes.clone(), logo.media_type.parse()?);
+                let html = MultiPart::related().singlepart(html).singlepart(logo);
+                head.multipart(match versions {
+                    Some(versions) => versions.multipart(html),
+                    None => html,
+                })
             }
-            (None, Some(html)) => head.singlepart(SinglePart::html(html)),
-            (text, None) => head.singlepart(SinglePart::plain(text.unwrap_or_default())),
+            (Some(versions), None) => head.multipart(versions.singlepart(html)),
+            (None, None) => head.singlepart(html),
         }?)
     }
 }

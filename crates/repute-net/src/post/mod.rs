@@ -1,5 +1,6 @@
 //! Hands mail to an SMTP server and SMS to a carrier. Both are the operator's own choice.
 
+mod folder;
 mod mail;
 mod sms;
 
@@ -7,6 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use self::folder::MailFolder;
 pub use self::mail::{MailSettings, Mailer};
 pub use self::sms::{SmsSettings, Texter};
 

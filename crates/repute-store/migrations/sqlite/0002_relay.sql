@@ -31,7 +31,7 @@ CREATE TABLE relay_usage (
 -- A finished message loses its content, and its row stays for a few hours for the back-off.
 CREATE TABLE outbox (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    account_id INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    account_id INTEGER REFERENCES accounts ON DELETE CASCADE, -- NULL for the service's own mail
     channel    TEXT NOT NULL,
     recipient  TEXT NOT NULL,    -- a digest
     message    TEXT,             -- JSON

@@ -1,12 +1,14 @@
 //! How each type is kept in a column: as an integer, a boolean, text or bytes.
 
-use repute_core::account::{Email, KeyHash, Licences, Pseudonyms, Role, Site, Standing};
+use repute_core::account::{Authenticator, Email, KeyHash, Licences, PasswordHash, Pseudonyms, Purpose, Role, Site, Standing, TokenHash};
+use repute_core::audit::{Action, Actor};
+use repute_core::brand::{Colour, Logo};
 use repute_core::relay::{Channel, Message};
 use repute_core::score::HalfLife;
 use repute_core::totals::Grain;
 use repute_core::{
     AccountId, Address, BundleId, CategorySet, Country, ImportId, KeyId, MessageId, Name, Network,
-    Period, ReportId, Timestamp,
+    Period, ReportId, Timestamp, AuditId, LinkId, SessionId, VouchId,
 };
 use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
 
@@ -36,6 +38,7 @@ impl Raw for String {}
 impl Raw for Vec<u8> {}
 impl Raw for Option<i64> {}
 impl Raw for Option<String> {}
+impl Raw for Option<Vec<u8>> {}
 
 impl<T: Column> Column for Option<T>
 where
@@ -78,7 +81,8 @@ columns! {
         |value| (*value).try_into().unwrap_or(i64::MAX),
         |raw| raw.try_into().ok()
     }
-    AccountId, BundleId, ImportId, KeyId, MessageId, ReportId => i64 { |id| id.0, |raw| Some(Self(raw)) }
+    AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId
+        => i64 { |id| id.0, |raw| Some(Self(raw)) }
     Timestamp => i64 { |moment| moment.unix(), |raw| Some(Self::from_unix(raw)) }
     HalfLife => i64 {
         |half_life| half_life.0.as_seconds().into(),
@@ -91,10 +95,10 @@ columns! {
     }
 
     String => String { Clone::clone, Some }
-    Channel, Country, Email, Grain, Name, Network, Role, Site, Standing => String {
-        ToString::to_string,
-        |raw| raw.parse().ok()
-    }
+    Action, Actor, Channel, Colour, Country, Email, Grain, Name, Network, Purpose, Role, Site,
+    Standing => String { ToString::to_string, |raw| raw.parse().ok() }
+    Authenticator => String { Self::expose, |raw| raw.parse().ok() }
+    PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }
     Message => String {
         |message| serde_json::to_string(message).unwrap_or_default(),
         |raw| serde_json::from_str(&raw).ok()
@@ -104,5 +108,9 @@ columns! {
         |address| address.to_bytes().into(),
         |raw| raw.try_into().ok().map(Self::from_bytes)
     }
-    KeyHash, Pseudonyms => Vec<u8> { |bytes| bytes.0.into(), |raw| raw.try_into().ok().map(Self) }
+    KeyHash, Pseudonyms, TokenHash => Vec<u8> {
+        |bytes| bytes.0.into(),
+        |raw| raw.try_into().ok().map(Self)
+    }
+    Logo => Vec<u8> { |logo| logo.bytes.clone(), |raw| raw.try_into().ok() }
 }

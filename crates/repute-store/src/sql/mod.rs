@@ -105,6 +105,10 @@ impl<'c> Statement<'c> {
         on_either!(self, |query, connection| Ok(query.execute(connection).await?.rows_affected()))
     }
 
+    pub(crate) async fn changes_a_row(self) -> Result<bool> {
+        Ok(self.execute().await? > 0)
+    }
+
     pub(crate) async fn all<T>(self, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
         on_either!(self, |query, connection| {
             query.fetch_all(connection).await?.into_iter().map(|row| read(&row.into())).collect()

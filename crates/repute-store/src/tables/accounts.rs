@@ -1,5 +1,5 @@
 use repute_core::account::{Account, Email, Terms};
-use repute_core::{AccountId, Timestamp};
+use repute_core::{AccountId, Name, Timestamp};
 
 use crate::sql::{BATCH, Row, Statement};
 use crate::{Change, Reader, Result, Transaction};
@@ -17,6 +17,37 @@ impl Reader {
             found.extend(statement.rows(batch, |row, id| row.bind(id)).all(account).await?);
         }
         Ok(found)
+    }
+
+    pub async fn account(&mut self, id: AccountId) -> Result<Option<Account>> {
+        Ok(self.accounts_by_id(&[id]).await?.pop())
+    }
+
+    /// Those whose address holds `text`, newest first.
+    pub async fn accounts_matching(
+        &mut self,
+        text: &str,
+        before: Option<AccountId>,
+        most: usize,
+    ) -> Result<Vec<Account>> {
+        // No address has a control character, and PostgreSQL takes no NUL.
+        let text = text.to_lowercase().replace(char::is_control, " ");
+        let literal = text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        self.sql("SELECT * FROM accounts WHERE email LIKE ? ESCAPE '!' AND id < ? ORDER BY id DESC LIMIT ?")
+            .bind(&format!("%{literal}%"))
+            .bind(&before.unwrap_or(AccountId(i64::MAX)))
+            .bind(&most)
+            .all(account)
+            .await
+    }
+
+    /// Whether anyone else could sign in to administer.
+    pub async fn has_administrator_besides(&mut self, id: AccountId) -> Result<bool> {
+        let other = self.sql(
+            "SELECT id FROM accounts JOIN credentials ON account_id = id
+             WHERE administrator AND NOT disabled AND id <> ? LIMIT 1",
+        );
+        Ok(other.bind(&id).optional(|_| Ok(())).await?.is_some())
     }
 
     pub async fn account_by_email(&mut self, email: &Email) -> Result<Option<Account>> {
@@ -51,6 +82,16 @@ impl Transaction {
         bind_terms(statement, terms).bind(&id).execute().await.map(drop)
     }
 
+    pub async fn set_agreement(&mut self, id: AccountId, reference: &Option<Name>) -> Result<()> {
+        self.announce(Change::Account(id));
+        self.sql("UPDATE accounts SET agreement = ? WHERE id = ?")
+            .bind(reference)
+            .bind(&id)
+            .execute()
+            .await
+            .map(drop)
+    }
+
     /// Only the writer asks this, and it asks the database, so no node is told.
     pub async fn set_reweighing(&mut self, id: AccountId, reweighing: bool) -> Result<()> {
         self.sql("UPDATE accounts SET reweighing = ? WHERE id = ?")
@@ -61,7 +102,7 @@ impl Transaction {
             .map(drop)
     }
 
-    /// Deletes the account and its keys. Its reports stay.
+    /// Deletes the account and all that is its own. Its reports stay.
     pub async fn delete_account(&mut self, id: AccountId) -> Result<()> {
         self.announce(Change::Account(id));
         self.sql("DELETE FROM accounts WHERE id = ?").bind(&id).execute().await.map(drop)
@@ -90,6 +131,7 @@ fn account(row: &Row) -> Result<Account> {
             administrator: row.get("administrator")?,
             disabled: row.get("disabled")?,
         },
+        agreement: row.get("agreement")?,
         reweighing: row.get("reweighing")?,
         created_at: row.get("created_at")?,
     })

@@ -1,5 +1,6 @@
 //! What accounts have bought and spent on the relay.
 
+use repute_core::account::Email;
 use repute_core::relay::{Bundle, Channel, Usage};
 use repute_core::{AccountId, BundleId, Timestamp};
 
@@ -12,6 +13,22 @@ impl Reader {
             .bind(&account)
             .all(bundle)
             .await
+    }
+
+    /// Of all accounts, newest first.
+    pub async fn latest_bundles(
+        &mut self,
+        before: Option<BundleId>,
+        most: usize,
+    ) -> Result<Vec<(Bundle, Email)>> {
+        self.sql(
+            "SELECT b.*, a.email FROM bundles b JOIN accounts a ON a.id = b.account_id
+             WHERE b.id < ? ORDER BY b.id DESC LIMIT ?",
+        )
+        .bind(&before.unwrap_or(BundleId(i64::MAX)))
+        .bind(&most)
+        .all(|row| Ok((bundle(row)?, row.get("email")?)))
+        .await
     }
 
     pub async fn bundle_balance(&mut self, account: AccountId, channel: Channel) -> Result<i64> {

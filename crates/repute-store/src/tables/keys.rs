@@ -1,8 +1,8 @@
 use repute_core::account::{Key, PlainKey};
-use repute_core::{AccountId, Name, Timestamp};
+use repute_core::{AccountId, KeyId, Name, Timestamp};
 
 use crate::sql::Row;
-use crate::{Change, Reader, Result, Transaction};
+use crate::{Change, Reader, Result, Transaction, Unordered};
 
 impl Reader {
     /// Every key, revoked ones too.
@@ -15,6 +15,19 @@ impl Reader {
             .bind(&account)
             .all(key)
             .await
+    }
+}
+
+impl Unordered {
+    /// Only pages ask this, and they ask the database, so no node is told.
+    pub async fn note_key_use(&mut self, id: KeyId, at: Timestamp) -> Result<()> {
+        self.sql("UPDATE api_keys SET last_used_at = ? WHERE id = ? AND COALESCE(last_used_at, 0) < ?")
+            .bind(&at)
+            .bind(&id)
+            .bind(&at)
+            .execute()
+            .await
+            .map(drop)
     }
 }
 
@@ -60,6 +73,7 @@ fn key(row: &Row) -> Result<Key> {
         hash: row.get("hash")?,
         hint: row.get("hint")?,
         created_at: row.get("created_at")?,
+        last_used_at: row.get("last_used_at")?,
         revoked_at: row.get("revoked_at")?,
     })
 }

@@ -1,6 +1,13 @@
 //! The statements, one file for each subject.
 
 mod accounts;
+mod attempts;
+mod audit;
+mod brands;
+mod credentials;
+mod links;
+pub(crate) mod sessions;
+mod vouches;
 pub(crate) mod changes;
 mod evidence;
 mod funds;

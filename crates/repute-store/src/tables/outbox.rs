@@ -9,7 +9,8 @@ use crate::{Reader, Result, Unordered};
 /// A claim on a waiting message. It ends when the message is claimed again.
 pub struct Parcel {
     pub id: MessageId,
-    pub account: AccountId,
+    /// `None` for the service's own mail.
+    pub account: Option<AccountId>,
     pub message: Message,
     pub queued_at: Timestamp,
     /// Counting this one.
@@ -48,7 +49,7 @@ impl Reader {
 impl Unordered {
     pub async fn queue_message(
         &mut self,
-        account: AccountId,
+        account: Option<AccountId>,
         message: &Message,
         now: Timestamp,
     ) -> Result<MessageId> {

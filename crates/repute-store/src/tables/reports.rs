@@ -35,6 +35,21 @@ impl Reader {
             .await
     }
 
+    /// Up to `most` of an account's reports, the last to arrive first.
+    pub async fn latest_reports_by(
+        &mut self,
+        account: AccountId,
+        before: Option<ReportId>,
+        most: usize,
+    ) -> Result<Vec<Report>> {
+        self.sql("SELECT * FROM reports WHERE account_id = ? AND id < ? ORDER BY id DESC LIMIT ?")
+            .bind(&account)
+            .bind(&before.unwrap_or(ReportId(i64::MAX)))
+            .bind(&most)
+            .all(report)
+            .await
+    }
+
     /// The reports on an address that have weight, newest first.
     pub async fn reports_on(
         &mut self,

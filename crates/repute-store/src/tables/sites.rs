@@ -34,12 +34,11 @@ impl Transaction {
     /// Says whether the account had the site.
     pub async fn delete_site(&mut self, account: AccountId, site: &Site) -> Result<bool> {
         self.announce(Change::Account(account));
-        Ok(self
+        self
             .sql("DELETE FROM sites WHERE account_id = ? AND host = ?")
             .bind(&account)
             .bind(site)
-            .execute()
-            .await?
-            == 1)
+            .changes_a_row()
+            .await
     }
 }

@@ -6,6 +6,10 @@ use repute_core::{AccountId, Timestamp};
 use crate::sql::{BATCH, Row, Statement};
 use crate::{Reader, Result, StoreError, Unordered};
 
+const WANTED: &str = "WITH wanted (day, counter, subject) AS (VALUES {rows})
+    SELECT u.* FROM wanted w CROSS JOIN usage u
+    WHERE (u.day, u.counter, u.subject) = (w.day, w.counter, w.subject)";
+
 impl Reader {
     /// The `most` highest counters of a day, those of accounts first.
     pub async fn usage_on(&mut self, day: Timestamp, most: usize) -> Result<Vec<(Counter, u64)>> {
@@ -27,17 +31,26 @@ impl Reader {
     ) -> Result<Vec<(Counter, u64)>> {
         let mut found = Vec::new();
         for batch in counters.chunks(BATCH) {
-            let statement = self.sql(
-                "WITH wanted (day, counter, subject) AS (VALUES {rows})
-                 SELECT u.* FROM wanted w CROSS JOIN usage u
-                 WHERE (u.day, u.counter, u.subject) = (w.day, w.counter, w.subject)",
-            );
             found.extend(
-                statement
+                self.sql(WANTED)
                     .rows(batch, |row, counter| bind_key(row, day, *counter))
                     .all(usage)
                     .await?,
             );
+        }
+        Ok(found)
+    }
+
+    /// What a counter reached on each of these days on which it was used.
+    pub async fn usage_over(
+        &mut self,
+        days: &[Timestamp],
+        counter: Counter,
+    ) -> Result<Vec<(Timestamp, u64)>> {
+        let mut found = Vec::new();
+        for batch in days.chunks(BATCH) {
+            let statement = self.sql(WANTED).rows(batch, |row, day| bind_key(row, *day, counter));
+            found.extend(statement.all(|row| Ok((row.get("day")?, row.get("used")?))).await?);
         }
         Ok(found)
     }

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
-use repute_core::account::{Account, Email, Licences, Role, Standing, Terms};
+use repute_core::Name;
+use repute_core::account::{Account, Email, Licences, Registration, Role, Standing, Terms};
 use repute_engine::{Admin, TermsChange};
 
 use super::{administer, let_servers_follow};
@@ -17,11 +18,27 @@ pub(crate) enum Command {
         #[command(flatten)]
         terms: TermsFlags,
     },
-    /// Change an account's role, standing or licences
+    /// Change an account's role, standing, licences or agreement
     Set {
         email: Email,
         #[command(flatten)]
         terms: TermsFlags,
+        /// The reference of its data-processing agreement
+        #[arg(long, value_name = "REFERENCE")]
+        agreement: Option<Name>,
+    },
+    /// Print a link that sets an account's password
+    Reset {
+        email: Email,
+        /// Also remove its authenticator and recovery codes, at once
+        #[arg(long)]
+        remove_authenticator: bool,
+    },
+    /// Mail someone a link that makes an account, and print it
+    Invite {
+        email: Email,
+        #[arg(long, default_value_t = Role::Free)]
+        role: Role,
     },
     /// List all accounts
     List,
@@ -44,20 +61,24 @@ pub(crate) struct TermsFlags {
     /// From 1 to 20; they multiply the quotas of the business role
     #[arg(long, alias = "licenses", value_name = "N")]
     licences: Option<Licences>,
+    /// Whether it may use the website's administration
+    #[arg(long, value_name = "true|false", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    administrator: Option<bool>,
 }
 
 impl From<TermsFlags> for TermsChange {
-    fn from(TermsFlags { role, standing, licences }: TermsFlags) -> Self {
-        Self { role, standing, licences, disabled: None }
+    fn from(TermsFlags { role, standing, licences, administrator }: TermsFlags) -> Self {
+        Self { role, standing, licences, administrator, disabled: None }
     }
 }
 
 impl Command {
     pub(crate) async fn run(self, settings: &Settings) -> Result<()> {
-        administer(settings, async |admin| self.apply(admin).await).await
+        administer(settings, async |admin| self.apply(admin, settings).await).await
     }
 
-    async fn apply(self, admin: &Admin) -> Result<()> {
+    async fn apply(self, admin: &Admin, settings: &Settings) -> Result<()> {
+        let url = settings.public_url(settings.listen)?;
         let disabling =
             |disabled| TermsChange { disabled: Some(disabled), ..TermsChange::default() };
         let apply = async |email, change| {
@@ -69,16 +90,30 @@ impl Command {
             Self::Add { email, terms } => {
                 let terms = TermsChange::from(terms).applied_to(Terms::new(Role::Free));
                 print([admin.add_account(&email, terms).await?])?;
-                eprintln!("Give it a key with `repute key create {email}`.");
+                eprintln!("Give it a key with `repute key create {email}`, or a password with `repute account reset {email}`.");
                 Ok(())
             }
-            Self::Set { email, terms } => {
+            Self::Set { email, terms, agreement } => {
                 let change = TermsChange::from(terms);
                 ensure!(
-                    change != TermsChange::default(),
-                    "say what to change, with --role, --standing or --licences"
+                    change != TermsChange::default() || agreement.is_some(),
+                    "say what to change, with --role, --standing, --licences, --administrator or --agreement"
                 );
+                if agreement.is_some() {
+                    admin.set_agreement(&email, agreement).await?;
+                }
                 apply(email, change).await
+            }
+            Self::Reset { email, remove_authenticator } => {
+                if remove_authenticator {
+                    admin.remove_authenticator(&email).await?;
+                }
+                print_link(&admin.reset_link(&email, &url).await?)
+            }
+            Self::Invite { email, role } => {
+                let is_closed = settings.accounts.registration == Registration::Closed;
+                ensure!(!is_closed, "accounts.registration is closed, so no invitation would work");
+                print_link(&admin.invite(&email, role, &url).await?)
             }
             Self::List => print(admin.accounts().await?),
             Self::Disable { email } => apply(email, disabling(true)).await,
@@ -92,6 +127,12 @@ impl Command {
     }
 }
 
+fn print_link(link: &str) -> Result<()> {
+    output::line(link)?;
+    eprintln!("It works once, for a week. The setting public_url says what it begins with.");
+    Ok(())
+}
+
 fn print(accounts: impl IntoIterator<Item = Account>) -> Result<()> {
     let rows = accounts.into_iter().map(|Account { id, email, terms, created_at, .. }| {
         [
@@ -100,7 +141,12 @@ fn print(accounts: impl IntoIterator<Item = Account>) -> Result<()> {
             terms.role.to_string(),
             terms.standing().to_string(),
             terms.licences.to_string(),
-            if terms.disabled { "disabled" } else { "active" }.into(),
+            match (terms.disabled, terms.administrator) {
+                (true, _) => "disabled",
+                (false, true) => "administrator",
+                (false, false) => "active",
+            }
+            .into(),
             created_at.to_string(),
         ]
     });

@@ -10,10 +10,10 @@ use repute_core::account::SiteLimits;
 use repute_core::quota::Quotas;
 use repute_core::{Network, Period, PublicUrl};
 use repute_engine::Transports;
-use repute_engine::settings::{Lists, Relay, Reports, Score, Statistics};
+use repute_engine::settings::{Accounts, Lists, Relay, Reports, Score, Statistics};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
-use repute_net::post::{MailSettings, Mailer, SetupError, SmsSettings, Texter};
+use repute_net::post::{MailFolder, MailSettings, Mailer, SetupError, SmsSettings, Texter};
 use repute_store::Location;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -37,6 +37,7 @@ pub struct Settings {
     #[serde(skip)]
     pub is_demo: bool,
 
+    pub accounts: Accounts,
     pub api: repute_api::Settings,
     pub geo: Geo,
     pub http: server::Limits,
@@ -76,6 +77,7 @@ impl Default for Settings {
             public_url: String::new(),
             trusted_proxies: Vec::new(),
             is_demo: false,
+            accounts: Default::default(),
             api: Default::default(),
             geo: Default::default(),
             http: Default::default(),
@@ -117,6 +119,10 @@ impl Settings {
         self.data_folder().join("geo")
     }
 
+    pub fn mail_folder(&self) -> PathBuf {
+        self.data_folder().join("mail")
+    }
+
     /// The operator's own files win over the downloaded ones.
     pub fn geo(&self) -> repute_net::geo::Geo {
         repute_net::geo::Geo::new(
@@ -125,7 +131,8 @@ impl Settings {
     }
 
     pub fn transports(&self) -> Result<Transports, SetupError> {
-        Ok(Transports::new(Mailer::new(&self.mail)?, Texter::new(&self.sms)?))
+        let folder = MailFolder(self.mail_folder());
+        Ok(Transports::new(Mailer::new(&self.mail)?, Texter::new(&self.sms)?, folder))
     }
 
     pub fn public_url(&self, listening: SocketAddr) -> anyhow::Result<PublicUrl> {
@@ -148,6 +155,7 @@ impl Settings {
     pub fn engine(&self, public_url: PublicUrl) -> repute_engine::Settings {
         repute_engine::Settings {
             public_url,
+            accounts: self.accounts.clone(),
             quotas: self.quotas.clone(),
             score: self.score.clone(),
             reports: self.reports.clone(),

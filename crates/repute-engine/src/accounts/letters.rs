@@ -1,0 +1,82 @@
+//! The mail that the service sends in its own name. It repeats nothing that a stranger has typed.
+
+use repute_core::account::{Email, Link, Token};
+use repute_core::relay::{Mail, Message};
+use repute_core::{PublicUrl, Timestamp};
+use repute_store::Unordered;
+
+pub(crate) enum Letter {
+    Welcome(Token),
+    /// To someone who registers and has an account.
+    AlreadyRegistered(Token),
+    Reset(Token),
+    Invitation(Token),
+    /// Says what has changed, such as "Your password was changed".
+    Warning(&'static str),
+}
+
+impl Letter {
+    /// It is sent once the transaction commits.
+    pub(crate) async fn post(
+        self,
+        transaction: &mut Unordered,
+        to: &Email,
+        service: &PublicUrl,
+        now: Timestamp,
+    ) -> repute_store::Result<()> {
+        // A mail server would hand this to a user of its own machine.
+        if *to == Email::operator() {
+            return Ok(());
+        }
+        let (subject, text) = self.words(service);
+        let mail = Mail::plain(to.clone(), subject, text);
+        transaction.queue_message(None, &Message::Mail(mail), now).await.map(drop)
+    }
+
+    fn words(self, service: &PublicUrl) -> (&'static str, String) {
+        let host = service.host();
+        let with_link = |opening: &str, token, lifetime: &str| {
+            let link = Link::url(service, token);
+            format!(
+                "{opening}\n\n{link}\n\nThe link works once, for {lifetime}.\n\
+                 If you did not expect this mail, you can ignore it.\n"
+            )
+        };
+        match self {
+            Self::Welcome(token) => (
+                "Confirm your Repute account",
+                with_link(
+                    &format!("Welcome to Repute at {host}.\nOpen this link to confirm your address and choose a password:"),
+                    token,
+                    "a day",
+                ),
+            ),
+            Self::AlreadyRegistered(token) => (
+                "You already have a Repute account",
+                with_link(
+                    &format!("This address already has an account at {host}.\nIf you have forgotten its password, choose a new one here:"),
+                    token,
+                    "an hour",
+                ),
+            ),
+            Self::Reset(token) => (
+                "Reset your Repute password",
+                with_link(&format!("Choose a new password for {host} here:"), token, "an hour"),
+            ),
+            Self::Invitation(token) => (
+                "You are invited to Repute",
+                with_link(
+                    &format!("The operator of {host} invites you to an account.\nOpen this link to choose its password:"),
+                    token,
+                    "a week",
+                ),
+            ),
+            Self::Warning(change) => (
+                change,
+                format!(
+                    "{change} at {host}.\n\nIf that was not you, reset your password at once:\n\n{service}/reset\n"
+                ),
+            ),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What a person who is signed in can do. Every use case works on the session's own account, so
+//! none takes an account from its caller.
+
+mod activity;
+mod business;
+mod keys;
+mod leaving;
+mod security;
+
+use std::sync::Arc;
+
+use repute_core::account::{Account, SignIn, Token};
+use repute_core::audit::{Action, Event};
+use repute_core::brand::Brand;
+use repute_core::Address;
+use repute_store::Transaction;
+
+pub use self::activity::DailyUsage;
+pub(crate) use self::business::brand_in_effect;
+pub use self::security::Security;
+use crate::{Admin, Caller, Engine, Member, Result};
+
+pub struct Session {
+    engine: Arc<Engine>,
+    member: Arc<Member>,
+    /// Where this request comes from, which need not be where the session began.
+    address: Address,
+    pub sign_in: SignIn,
+    /// `None` too if the account's plan has no white-label.
+    pub brand: Option<Brand>,
+}
+
+impl Engine {
+    /// Asks the database each time, so that a session that ends, ends on every node at once.
+    pub async fn session(self: &Arc<Self>, address: Address, token: Token) -> Result<Option<Session>> {
+        let mut reader = self.store.read().await?;
+        let Some(sign_in) = reader.session(&token.hash(), false, self.now()).await? else {
+            return Ok(None);
+        };
+        let account = reader.account(sign_in.account).await?;
+        let Some(account) = account.filter(|account| !account.terms.disabled) else {
+            return Ok(None);
+        };
+        let brand = brand_in_effect(&mut reader, &account).await?;
+        let sites = reader.sites_of(account.id).await?.into();
+        let member = Arc::new(Member::new(account, None, sites));
+        Ok(Some(Session { engine: Arc::clone(self), member, address, sign_in, brand }))
+    }
+
+    /// The caller behind a browser's token. It is anonymous if the database cannot say.
+    pub async fn visitor(self: &Arc<Self>, address: Address, token: Option<Token>) -> Caller {
+        if let Some(token) = token
+            && !self.follower.is_cut_off()
+            && let Ok(Some(session)) = self.session(address, token).await
+        {
+            return session.caller();
+        }
+        Caller::anonymous(address)
+    }
+}
+
+impl Session {
+    pub fn account(&self) -> &Account {
+        &self.member.account
+    }
+
+    /// Has the account's role and quotas, as one of its keys would.
+    pub fn caller(&self) -> Caller {
+        Caller::of(self.address, Arc::clone(&self.member))
+    }
+
+    /// The operator's use cases, if the account is an administrator's.
+    pub fn admin(&self) -> Option<Admin> {
+        let account = self.account();
+        account.terms.administrator.then(|| self.engine.admin().acting_as(account.id, self.address))
+    }
+
+    pub async fn sign_out(&self) -> Result<()> {
+        let mut transaction = self.engine.store.write().await?;
+        transaction.end_session(self.sign_in.id).await?;
+        self.conclude(transaction, Action::SignedOut, "").await
+    }
+
+    /// Commits a change together with its entry in the audit trail.
+    async fn conclude(
+        &self,
+        mut transaction: Transaction,
+        action: Action,
+        detail: impl ToString,
+    ) -> Result<()> {
+        let event = Event::by_owner(self.address, self.engine.now(), action, detail);
+        transaction.audit(self.account().id, &event).await?;
+        transaction.commit().await?;
+        Ok(())
+    }
+}
