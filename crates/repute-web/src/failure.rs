@@ -4,7 +4,7 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
-use repute_engine::Error;
+use repute_engine::{AccountError, AdminError, Error};
 
 use crate::form::Problem;
 use crate::visit::render;
@@ -20,6 +20,7 @@ pub(crate) enum Failure {
     Refused(Error),
     /// The form did not come from this browser's own page.
     Forged,
+    NoAdministrator,
     NotFound,
 }
 
@@ -56,13 +57,18 @@ impl Failure {
                 "There is no such page",
                 "The link may be old, or the address mistyped.",
             ),
+            Self::NoAdministrator => said(
+                Status::FORBIDDEN,
+                "For administrators only",
+                "Your account cannot administer this service.",
+            ),
             Self::Forged => said(
                 Status::FORBIDDEN,
                 "This form has expired",
                 "Nothing was changed. Go back, reload the page and send it again. Forms need cookies.",
             ),
             Self::Refused(Error::Unauthorized) => {
-                said(Status::FORBIDDEN, "Please sign in", "This needs an account.")
+                said(Status::FORBIDDEN, "Please sign in", "You are not signed in, or your session has ended. Nothing was changed.")
             }
             Self::Refused(Error::Forbidden(feature)) => (
                 Status::FORBIDDEN,
@@ -123,6 +129,37 @@ impl From<Problem> for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Refused(error)
+    }
+}
+
+impl From<AccountError> for Failure {
+    fn from(error: AccountError) -> Self {
+        Self::Invalid(match error {
+            AccountError::Service(error) => return error.into(),
+            AccountError::NotFound => return Self::NotFound,
+            AccountError::WrongPassword => Problem::at("password", error),
+            AccountError::WrongCode => Problem::at("code", error),
+            AccountError::Throttled { .. } => {
+                Problem::new(error).with_status(StatusCode::TOO_MANY_REQUESTS)
+            }
+            AccountError::Disabled | AccountError::RegistrationClosed => {
+                Problem::new(error).with_status(StatusCode::FORBIDDEN)
+            }
+            _ => Problem::new(error),
+        })
+    }
+}
+
+impl From<AdminError> for Failure {
+    fn from(error: AdminError) -> Self {
+        match error {
+            AdminError::Store(error) => Self::Refused(error.into()),
+            AdminError::NoEntropy(error) => Self::Refused(error.into()),
+            AdminError::AccountExists(_) | AdminError::NoSuchAccount(_) => {
+                Problem::at("email", error).into()
+            }
+            _ => Problem::new(error).into(),
+        }
     }
 }
 

@@ -27,6 +27,15 @@ pub(crate) fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `key_created` as `Key created`.
+pub(crate) fn label(word: impl Display) -> String {
+    capitalised(&word.to_string().replace('_', " "))
+}
+
+pub(crate) fn or_empty(value: &Option<impl Display>) -> String {
+    value.as_ref().map(ToString::to_string).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -8,11 +8,13 @@ use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, SET_COOKIE, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use repute_core::Origin;
+use repute_core::account::Feature;
 use repute_engine::new_token;
 use tower::ServiceExt;
 
+use crate::access::ADMINISTRATION;
 use crate::cookie::NewToken;
 use crate::form::{Fields, Problem};
 use crate::{Answer, Failure, Visit, Website};
@@ -20,7 +22,10 @@ use crate::{Answer, Failure, Visit, Website};
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-const MOST_FORM_BYTES: usize = 256 * 1_024;
+const MOST_FORM_BYTES: usize = 64 << 10;
+/// Far more than a logo may have, so that a large one is refused beside its field.
+const MOST_PICTURE_BYTES: usize = 4 << 20;
+pub(crate) const MOST_IMPORT_BYTES: usize = 64 << 20;
 
 impl Website {
     pub async fn answer(&self, origin: Origin, request: Request) -> Response {
@@ -46,24 +51,34 @@ impl Website {
         let (head, body) = request.into_parts();
         if !visit.is_in("/assets") {
             visit.engine().ensure_loaded()?;
+            recognise(visit).await?;
+        }
+        match visit.check_access() {
+            Err(_) if visit.session.is_none() && head.method == Method::GET => {
+                return Ok(to_sign_in(visit));
+            }
+            outcome => outcome?,
         }
         if head.method != Method::POST {
-            return self.route(head.method, visit.uri.path(), visit).await;
+            return self.route(head.method, visit).await;
         }
 
-        let timeout = visit.settings().body_timeout;
-        visit.fields = Arc::new(Fields::read(&head.headers, body, MOST_FORM_BYTES, timeout).await?);
+        let (most_bytes, timeout) = (most_bytes(visit), visit.settings().body_timeout);
+        visit.fields = Arc::new(Fields::read(&head.headers, body, most_bytes, timeout).await?);
         if !is_genuine(visit, &head.headers) {
             return Err(Failure::Forged);
         }
-        match self.route(Method::POST, visit.uri.path(), visit).await {
-            Err(Failure::Invalid(problem)) => self.show_again(visit, problem).await,
-            answer => answer,
-        }
+        let answer = match self.route(Method::POST, visit).await {
+            Err(Failure::Invalid(problem)) => return self.show_again(visit, problem).await,
+            answer => answer?,
+        };
+        // A revoked key must be dead when the page says so. If this fails, the node follows later.
+        let _ = visit.engine().catch_up().await;
+        Ok(answer)
     }
 
-    async fn route(&self, method: Method, path: &str, visit: &Visit) -> Answer {
-        let request = Request::builder().method(method).uri(path).extension(visit.clone());
+    async fn route(&self, method: Method, visit: &Visit) -> Answer {
+        let request = Request::builder().method(method).uri(&visit.page).extension(visit.clone());
         let request = request.body(Body::empty()).map_err(|_| Failure::NotFound)?;
         let Ok(mut response) = self.router.clone().oneshot(request).await;
         response.extensions_mut().remove().map_or(Ok(response), Err)
@@ -72,19 +87,45 @@ impl Website {
     /// Shows the page that a refused form is on, which is the nearest at or above its action.
     async fn show_again(&self, visit: &mut Visit, problem: Problem) -> Answer {
         visit.problem = Some(problem.clone());
-        let paths = std::iter::successors(Some(visit.uri.path()), |path| {
-            path.rsplit_once('/').map(|(parent, _)| parent).filter(|parent| !parent.is_empty())
-        });
-        for path in paths {
-            match self.route(Method::GET, path, visit).await {
-                Ok(page) if page.status().is_success() => {
+        while !visit.page.is_empty() {
+            match self.route(Method::GET, visit).await {
+                Ok(page) if problem.was_shown() => {
                     return Ok((problem.status, page).into_response());
                 }
-                Err(Failure::NotFound) => {}
+                Err(Failure::NotFound) => visit.page.truncate(visit.page.rfind('/').unwrap_or(0)),
                 _ => break,
             }
         }
         Err(problem.into())
+    }
+}
+
+/// Without the database, public pages take everyone for a stranger.
+async fn recognise(visit: &mut Visit) -> Result<(), Failure> {
+    let Some(token) = visit.origin.token else { return Ok(()) };
+    match visit.engine().session(visit.origin.address, token).await {
+        Ok(Some(session)) => (visit.caller, visit.session) = (session.caller(), Some(session.into())),
+        Err(error) if visit.is_in_a_closed_area() => return Err(error.into()),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn to_sign_in(visit: &Visit) -> Response {
+    let next: String = form_urlencoded::byte_serialize(visit.uri.to_string().as_bytes()).collect();
+    Redirect::to(&format!("/sign-in?next={next}")).into_response()
+}
+
+/// Only those who may upload can make us hold much.
+fn most_bytes(visit: &Visit) -> usize {
+    if visit.is_in(ADMINISTRATION) {
+        MOST_IMPORT_BYTES
+    } else if visit.may_use(Feature::BulkReport) {
+        visit.settings().most_bulk_report_bytes.saturating_add(MOST_FORM_BYTES)
+    } else if visit.may_use(Feature::WhiteLabel) {
+        MOST_PICTURE_BYTES
+    } else {
+        MOST_FORM_BYTES
     }
 }
 

@@ -4,7 +4,14 @@
 //! Every request passes the [gate](gate), which knows who is visiting, guards forms and closed
 //! areas, and sets the security headers. No page has an inline script or style.
 
+mod access;
+mod admin;
 mod assets;
+mod dashboard;
+mod done;
+mod download;
+mod entrance;
+mod paging;
 mod chart;
 mod cookie;
 mod failure;
@@ -65,5 +72,5 @@ impl Website {
 }
 
 fn routes() -> Routes {
-    Routes::default().with(assets::routes).with(public::routes).with(tools::routes)
+    Routes::default().with(assets::routes).with(public::routes).with(tools::routes).with(entrance::routes).with(dashboard::routes).with(admin::routes)
 }

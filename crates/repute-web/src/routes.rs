@@ -1,6 +1,10 @@
 //! The router, with a table of what is in it, so that a test can walk every route.
 
+use std::str::FromStr;
+
 use axum::Router;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
 use axum::handler::Handler;
 use axum::http::Method;
 use axum::routing::{get, post};
@@ -43,5 +47,17 @@ impl Routes {
 
     pub(crate) fn into_table(self) -> Vec<(Method, &'static str)> {
         self.table
+    }
+}
+
+/// The number in a path such as `/admin/accounts/{id}`.
+pub(crate) struct Id<T>(pub(crate) T);
+
+impl<S: Send + Sync, T: FromStr> FromRequestParts<S> for Id<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let text = Path::<String>::from_request_parts(parts, state).await;
+        text.ok().and_then(|text| text.parse().ok()).map(Self).ok_or(Failure::NotFound)
     }
 }

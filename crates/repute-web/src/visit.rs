@@ -10,9 +10,9 @@ use axum::extract::FromRequestParts;
 use axum::http::Uri;
 use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse};
-use repute_core::account::Token;
+use repute_core::account::{Registration, Token};
 use repute_core::{Origin, PublicUrl, Timestamp};
-use repute_engine::{Caller, Diagnostics, Engine};
+use repute_engine::{Caller, Diagnostics, Engine, Session};
 
 use crate::form::{Fields, FormView, Problem};
 use crate::{Answer, Context, Failure, Settings};
@@ -23,7 +23,10 @@ pub(crate) struct Visit {
     pub(crate) origin: Origin,
     /// Whom limits are counted for: the account that is signed in, or else the address.
     pub(crate) caller: Caller,
+    pub(crate) session: Option<Arc<Session>>,
     pub(crate) uri: Uri,
+    /// The path of the page being shown, which lies above that of a refused form.
+    pub(crate) page: String,
     pub(crate) query: Arc<Fields>,
     /// What a form sent to [`Self::uri`].
     pub(crate) fields: Arc<Fields>,
@@ -40,6 +43,8 @@ impl Visit {
             context,
             origin,
             caller: Caller::anonymous(origin.address),
+            session: None,
+            page: uri.path().into(),
             query: Arc::new(Fields::decode(uri.query().unwrap_or_default().as_bytes())),
             uri,
             fields: Arc::default(),
@@ -69,6 +74,10 @@ impl Visit {
         &self.engine().settings().public_url
     }
 
+    pub(crate) fn registration(&self) -> Registration {
+        self.engine().settings().accounts.registration
+    }
+
     /// Whether the page is this one or lies below it.
     pub(crate) fn is_in(&self, section: &str) -> bool {
         let rest = self.uri.path().strip_prefix(section);
@@ -89,9 +98,16 @@ impl Visit {
         )
     }
 
+    /// A form that is sent to this very page, and keeps its query.
+    pub(crate) fn own_form(&self) -> FormView<'_> {
+        let query = self.query.encode_without(&["done"]);
+        self.form(format!("{}?{query}", self.uri.path()).trim_end_matches('?'))
+    }
+
     /// A form that asks this page something, by its query.
     pub(crate) fn query_form(&self) -> FormView<'_> {
-        FormView::new(self.uri.path().into(), None, Some(&self.query), self.problem.as_ref())
+        let problem = self.problem.as_ref().filter(|_| self.fields.is_empty());
+        FormView::new(self.page.clone(), None, Some(&self.query), problem)
     }
 
     /// The token to give a browser that has none, now that it needs one.

@@ -14,3 +14,12 @@ crate::words! {
         Sms = "sms",
     }
 }
+
+impl Channel {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Mail => "Mail",
+            Self::Sms => "SMS",
+        }
+    }
+}

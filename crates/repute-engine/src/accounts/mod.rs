@@ -9,7 +9,7 @@ pub(crate) mod passwords;
 mod sign_in;
 pub(crate) mod throttle;
 
-use repute_core::Timestamp;
+use repute_core::Period;
 use repute_store::StoreError;
 
 pub use self::sign_in::Entrance;
@@ -34,8 +34,8 @@ pub enum AccountError {
     DeadLink,
     #[error("this service takes no new accounts")]
     RegistrationClosed,
-    #[error("there were too many attempts")]
-    Throttled { until: Timestamp },
+    #[error("there were too many attempts; try again in {} min", wait.as_seconds().div_ceil(60))]
+    Throttled { wait: Period },
     #[error("an account may have {0} keys; revoke one first")]
     TooManyKeys(usize),
     #[error("you are the only administrator; make someone else one first")]

@@ -1,7 +1,7 @@
 //! Signing in: a password, and then a code if the account has an authenticator.
 
 use repute_core::account::{Account, Email, RecoveryCode, Token};
-use repute_core::audit::{Action, Event, Filter};
+use repute_core::audit::{Action, Event};
 use repute_core::{AccountId, Address, Period};
 use repute_store::{NewSession, Transaction};
 
@@ -30,8 +30,7 @@ impl Engine {
         let id = account.as_ref().map_or(AccountId(0), |account| account.id);
         let credentials = reader.credentials_of(id).await?;
         // Strangers who guess at an account must not lock its owner out of a place of their own.
-        let from_here = Filter { action: Some(Action::SignedIn), address: Some(from), ..Filter::default() };
-        let is_familiar = !reader.audit_trail(id, &from_here, 1).await?.is_empty();
+        let is_familiar = reader.has_signed_in_from(id, from).await?;
         drop(reader);
         if !is_familiar {
             self.attempt(Attempt::PasswordOf(email)).await?;

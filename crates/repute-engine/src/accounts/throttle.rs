@@ -54,11 +54,11 @@ impl Engine {
         // Whoever is over the limit must not keep the writer busy.
         let known = self.store.read().await?.attempts(&subject, now).await?;
         if let Some((_, until)) = known.filter(|(used, _)| !rate.most.admits(*used, 1)) {
-            return Err(AccountError::Throttled { until });
+            return Err(AccountError::Throttled { wait: until.since(now) });
         }
         let mut transaction = self.store.write_unordered().await?;
         let (used, until) = transaction.count_attempt(&subject, rate.per, now).await?;
         transaction.commit().await?;
-        if rate.most.admits(used, 0) { Ok(()) } else { Err(AccountError::Throttled { until }) }
+        if rate.most.admits(used, 0) { Ok(()) } else { Err(AccountError::Throttled { wait: until.since(now) }) }
     }
 }

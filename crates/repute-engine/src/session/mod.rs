@@ -18,7 +18,7 @@ use repute_store::Transaction;
 pub use self::activity::DailyUsage;
 pub(crate) use self::business::brand_in_effect;
 pub use self::security::Security;
-use crate::{Admin, Caller, Engine, Member, Result};
+use crate::{Admin, Caller, Engine, Error, Member, Result};
 
 pub struct Session {
     engine: Arc<Engine>,
@@ -33,6 +33,10 @@ pub struct Session {
 impl Engine {
     /// Asks the database each time, so that a session that ends, ends on every node at once.
     pub async fn session(self: &Arc<Self>, address: Address, token: Token) -> Result<Option<Session>> {
+        // Public pages go on from memory, and must not wait for a database that is away.
+        if self.follower.is_cut_off() {
+            return Err(Error::Unavailable("the change log cannot be read".into()));
+        }
         let mut reader = self.store.read().await?;
         let Some(sign_in) = reader.session(&token.hash(), false, self.now()).await? else {
             return Ok(None);
@@ -50,7 +54,6 @@ impl Engine {
     /// The caller behind a browser's token. It is anonymous if the database cannot say.
     pub async fn visitor(self: &Arc<Self>, address: Address, token: Option<Token>) -> Caller {
         if let Some(token) = token
-            && !self.follower.is_cut_off()
             && let Ok(Some(session)) = self.session(address, token).await
         {
             return session.caller();

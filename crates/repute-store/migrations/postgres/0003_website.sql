@@ -52,6 +52,7 @@ CREATE TABLE audit (
     detail      TEXT NOT NULL
 );
 CREATE INDEX audit_by_account ON audit (account_id, id);
+CREATE INDEX audit_of_sign_ins ON audit (account_id, address) WHERE action = 'signed_in';
 CREATE INDEX audit_by_time ON audit (happened_at);
 CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql
 AS $$ BEGIN RAISE 'the audit trail cannot be changed'; END $$;

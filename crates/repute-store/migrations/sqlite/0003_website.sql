@@ -54,6 +54,7 @@ CREATE TABLE audit (
     detail      TEXT NOT NULL
 ) STRICT;
 CREATE INDEX audit_by_account ON audit (account_id, id);
+CREATE INDEX audit_of_sign_ins ON audit (account_id, address) WHERE action = 'signed_in';
 CREATE INDEX audit_by_time ON audit (happened_at);
 CREATE TRIGGER audit_is_final BEFORE UPDATE ON audit
 BEGIN SELECT RAISE(ABORT, 'the audit trail cannot be changed'); END;

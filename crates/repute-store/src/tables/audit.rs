@@ -1,11 +1,18 @@
 //! The audit trail. The database itself refuses to change an entry.
 
 use repute_core::audit::{Event, Filter};
-use repute_core::{AccountId, AuditId, Timestamp};
+use repute_core::{AccountId, Address, AuditId, Timestamp};
 
 use crate::{Reader, Result, Unordered};
 
 impl Reader {
+    pub async fn has_signed_in_from(&mut self, account: AccountId, address: Address) -> Result<bool> {
+        let once = self.sql(
+            "SELECT id FROM audit WHERE account_id = ? AND address = ? AND action = 'signed_in' LIMIT 1",
+        );
+        Ok(once.bind(&account).bind(&address).optional(|_| Ok(())).await?.is_some())
+    }
+
     /// Newest first.
     pub async fn audit_trail(
         &mut self,

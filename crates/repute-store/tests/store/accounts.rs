@@ -27,6 +27,7 @@ async fn an_account_reads_back_as_it_was_given() {
     assert_eq!(
         made,
         Account {
+            agreement: None,
             reweighing: false,
             id: made.id,
             email: email.clone(),

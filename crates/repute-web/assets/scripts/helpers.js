@@ -21,6 +21,10 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("DOMContentLoaded", () => {
+  // Reloading a page that a form has made would send the form again.
+  const once = document.querySelector("[data-once]");
+  if (once) history.replaceState(null, "", once.dataset.once || location.href);
+
   // On a phone the tabs scroll sideways, and the current one may start out of sight.
   for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
     tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.clientWidth / 3;

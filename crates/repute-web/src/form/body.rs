@@ -10,6 +10,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use repute_core::Period;
 
 use super::{Fields, Problem};
+use crate::filters::grouped;
 
 impl Fields {
     pub(crate) async fn read(
@@ -18,9 +19,9 @@ impl Fields {
         most_bytes: usize,
         timeout: Period,
     ) -> Result<Self, Problem> {
-        let too_large = || Problem {
-            status: StatusCode::PAYLOAD_TOO_LARGE,
-            ..Problem::new(format_args!("the form may have at most {} KB", most_bytes / 1_024))
+        let too_large = || {
+            Problem::new(format_args!("the form may have at most {} KB", grouped(most_bytes >> 10)))
+                .with_status(StatusCode::PAYLOAD_TOO_LARGE)
         };
         if body.size_hint().lower() > most_bytes as u64 {
             return Err(too_large());

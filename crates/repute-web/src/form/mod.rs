@@ -5,6 +5,8 @@ mod view;
 
 use std::fmt::Display;
 use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::http::StatusCode;
 use bytes::Bytes;
@@ -25,12 +27,27 @@ pub(crate) struct Problem {
     pub(crate) field: Option<&'static str>,
     pub(crate) message: String,
     pub(crate) status: StatusCode,
+    /// A page need not have the form or the field any more. The problem then gets a page of its own.
+    shown: Arc<AtomicBool>,
 }
 
 impl Problem {
     pub(crate) fn new(cause: impl Display) -> Self {
         let message = format!("{}.", capitalised(cause.to_string().trim_end_matches('.')));
-        Self { field: None, message, status: StatusCode::BAD_REQUEST }
+        Self { field: None, message, status: StatusCode::BAD_REQUEST, shown: Arc::default() }
+    }
+
+    pub(crate) fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+
+    fn show(&self) -> &str {
+        self.shown.store(true, Ordering::Relaxed);
+        &self.message
+    }
+
+    pub(crate) fn was_shown(&self) -> bool {
+        self.shown.load(Ordering::Relaxed)
     }
 
     pub(crate) fn at(field: &'static str, cause: impl Display) -> Self {
@@ -44,6 +61,10 @@ impl Fields {
     pub(crate) fn decode(encoded: &[u8]) -> Self {
         let pairs = form_urlencoded::parse(encoded).into_owned().take(Self::MOST);
         Self { pairs: pairs.collect(), file: None }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
     }
 
     pub(crate) fn all(&self, name: &str) -> impl Iterator<Item = &str> {
@@ -69,6 +90,21 @@ impl Fields {
         name: &'static str,
     ) -> Result<T, Problem> {
         self.optional(name)?.ok_or_else(|| Problem::at(name, "fill this in"))
+    }
+
+    /// For a password, whose spaces count.
+    pub(crate) fn verbatim<T: FromStr<Err: Display>>(&self, name: &'static str) -> Result<T, Problem> {
+        self.text(name).parse().map_err(|cause| Problem::at(name, cause))
+    }
+
+    /// The fields that are filled, as a query.
+    pub(crate) fn encode_without(&self, left_out: &[&str]) -> String {
+        let is_kept = |(name, value): &&(String, String)| !value.is_empty() && !left_out.contains(&name.as_str());
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(self.pairs.iter().filter(is_kept)).finish()
+    }
+
+    pub(crate) fn required_file(&self) -> Result<Bytes, Problem> {
+        self.file().ok_or_else(|| Problem::at("file", "choose a file"))
     }
 
     /// The upload, which a form calls `file`.

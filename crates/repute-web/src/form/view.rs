@@ -5,6 +5,7 @@ use std::fmt::Display;
 use askama::Template;
 
 use super::{Fields, Problem};
+use crate::filters::label;
 
 /// Prints as the form's opening tag, with its proof and any problem of the form as a whole.
 #[derive(Template)]
@@ -37,6 +38,8 @@ pub(crate) struct Field<'a> {
     problem: Option<&'a str>,
     attributes: Vec<(&'static str, String)>,
     required: bool,
+    /// In a filter every field is optional, and saying so would be noise.
+    changes_something: bool,
 }
 
 impl askama::filters::HtmlSafe for FormView<'_> {}
@@ -73,12 +76,13 @@ impl<'a> FormView<'a> {
 
     pub(crate) fn problem_at(&self, name: &str) -> Option<&'a str> {
         let problem = self.problem.filter(|problem| problem.field == Some(name));
-        problem.map(|problem| problem.message.as_str())
+        problem.map(Problem::show)
     }
 
     pub(crate) fn field(&self, name: &'a str, label: impl Display) -> Field<'a> {
+        let path = self.action.split('?').next().unwrap_or_default();
         Field {
-            id: format!("{}-{name}", self.action.replace('/', "-")).trim_start_matches('-').into(),
+            id: format!("{}-{name}", path.replace('/', "-")).trim_start_matches('-').into(),
             name,
             label: label.to_string(),
             kind: "text",
@@ -89,6 +93,7 @@ impl<'a> FormView<'a> {
             problem: self.problem_at(name),
             attributes: Vec::new(),
             required: true,
+            changes_something: self.proof.is_some(),
         }
     }
 }
@@ -110,10 +115,7 @@ impl Field<'_> {
 
     /// Offers each of these, with `_` as a space and a capital in front.
     pub(crate) fn words(self, words: impl IntoIterator<Item: Display>) -> Self {
-        words.into_iter().fold(self, |field, word| {
-            let label = crate::filters::capitalised(&word.to_string().replace('_', " "));
-            field.option(word, label)
-        })
+        words.into_iter().fold(self, |field, word| field.option(&word, label(&word)))
     }
 
     pub(crate) fn hint(self, hint: impl Display) -> Self {

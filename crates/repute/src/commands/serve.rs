@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use clap::Args;
+use repute_core::relay::Channel;
 use repute_engine::Clock;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -38,6 +39,10 @@ pub(super) async fn until_stopped(
 
     let serving = async {
         welcome::operator(&server, settings).await?;
+        if !server.engine.can_send(Channel::Mail) {
+            let folder = settings.mail_folder();
+            tracing::info!(folder = %folder.display(), "no mail server is set, so mail about accounts goes to this folder");
+        }
         work(&server).await
     };
     let outcome = tokio::select! {

@@ -1,0 +1,34 @@
+use askama::Template;
+use repute_core::protected::{self, ProtectedRange};
+
+use crate::done::Done;
+use crate::visit::render;
+use crate::{Answer, Visit};
+
+const PAGE: &str = "/admin/protected";
+
+#[derive(Template)]
+#[template(path = "admin/protection.html")]
+struct ProtectionPage<'a> {
+    visit: &'a Visit,
+    own: Vec<ProtectedRange>,
+    built_in: Vec<ProtectedRange>,
+}
+
+pub(super) async fn page(visit: Visit) -> Answer {
+    let shipped = Vec::from_iter(protected::built_in());
+    let ranges = visit.admin()?.protected_ranges().await?;
+    let (built_in, own) = ranges.into_iter().partition(|range| shipped.contains(range));
+    render(ProtectionPage { visit: &visit, own, built_in })
+}
+
+pub(super) async fn protect(visit: Visit) -> Answer {
+    let (range, reason) = (visit.fields.required("range")?, visit.fields.required("reason")?);
+    visit.admin()?.protect(&ProtectedRange { range, reason }).await?;
+    Done::Saved.then_show(PAGE)
+}
+
+pub(super) async fn unprotect(visit: Visit) -> Answer {
+    let wider = visit.admin()?.unprotect(visit.fields.required("range")?).await?;
+    wider.map_or(Done::Removed, |_| Done::StillProtected).then_show(PAGE)
+}

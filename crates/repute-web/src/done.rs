@@ -1,0 +1,56 @@
+//! What a page says after a form has done its work. Only a fixed word travels in the URL, so no
+//! link can make a page say anything else.
+
+use std::fmt::Display;
+
+use axum::response::{IntoResponse, Redirect};
+
+use crate::{Answer, Visit};
+
+repute_core::words! {
+    pub(crate) enum Done {
+        Saved = "saved",
+        Removed = "removed",
+        Revoked = "revoked",
+        Reported = "reported",
+        ReportedProtected = "reported-protected",
+        LinkSent = "link-sent",
+        ResetAsked = "reset-asked",
+        PasswordSet = "password-set",
+        PasswordChanged = "password-changed",
+        SignedOut = "signed-out",
+        OthersSignedOut = "others-signed-out",
+        AccountDeleted = "account-deleted",
+        StillProtected = "still-protected",
+    }
+}
+
+impl Done {
+    pub(crate) fn then_show(self, path: impl Display) -> Answer {
+        Ok(Redirect::to(&format!("{path}?done={self}")).into_response())
+    }
+
+    pub(crate) fn message(self) -> &'static str {
+        match self {
+            Self::Saved => "Saved.",
+            Self::Removed => "Removed.",
+            Self::Revoked => "Revoked. It no longer works.",
+            Self::Reported => "Thank you. The report is stored, and counts from now.",
+            Self::ReportedProtected => "The report is stored, but that address is protected and will not be listed. You may be logging your proxy.",
+            Self::LinkSent => "Look in your mailbox. The link to go on with is on its way.",
+            Self::ResetAsked => "If that address has an account, a link is on its way to it.",
+            Self::PasswordSet => "Your password is set. Sign in with it.",
+            Self::PasswordChanged => "Your password is changed, and other browsers are signed out.",
+            Self::SignedOut => "You are signed out.",
+            Self::OthersSignedOut => "All other browsers are signed out.",
+            Self::AccountDeleted => "Your account is deleted.",
+            Self::StillProtected => "Removed, but a wider range still protects these addresses.",
+        }
+    }
+}
+
+impl Visit {
+    pub(crate) fn done(&self) -> Option<Done> {
+        self.query.text("done").parse().ok()
+    }
+}
