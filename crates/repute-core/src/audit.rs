@@ -53,7 +53,12 @@ pub struct Event {
 }
 
 impl Event {
-    pub fn by_owner(address: Address, at: Timestamp, action: Action, detail: impl ToString) -> Self {
+    pub fn by_owner(
+        address: Address,
+        at: Timestamp,
+        action: Action,
+        detail: impl ToString,
+    ) -> Self {
         Self { at, actor: Actor::Owner, address: Some(address), action, detail: detail.to_string() }
     }
 }

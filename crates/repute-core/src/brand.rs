@@ -24,7 +24,10 @@ impl Brand {
         let (colour, ink) = (self.colour, self.colour.ink());
         let name = self.name.as_str().replace('&', "&amp;").replace('<', "&lt;");
         let logo = self.logo.as_ref().map_or_else(String::new, |_| {
-            format!(r#"<img src="cid:{}" alt="" height="28" style="vertical-align:middle"> "#, Self::LOGO_ID)
+            format!(
+                r#"<img src="cid:{}" alt="" height="28" style="vertical-align:middle"> "#,
+                Self::LOGO_ID
+            )
         });
         let lower = html.to_ascii_lowercase();
         let body = lower.find("<body").and_then(|tag| Some(tag + lower.get(tag..)?.find('>')? + 1));

@@ -27,4 +27,6 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId);
+ids!(
+    AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId
+);

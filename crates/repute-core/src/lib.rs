@@ -35,7 +35,9 @@ pub use address::{Address, AddressError};
 pub use category::{CATEGORIES, Category, CategoryError, CategorySet};
 pub use comment::Comment;
 pub use country::{Country, CountryError};
-pub use ids::{AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId};
+pub use ids::{
+    AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId,
+};
 pub use name::{Name, NameError};
 pub use network::{Network, NetworkError};
 pub use origin::{Origin, RequestId};

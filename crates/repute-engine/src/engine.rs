@@ -14,11 +14,11 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::accounts::passwords::Passwords;
 use crate::directory::Directory;
 use crate::filing::Queue;
 use crate::follower::Follower;
 use crate::index::Index;
-use crate::accounts::passwords::Passwords;
 use crate::key_uses::KeyUses;
 use crate::lists::Downloads;
 use crate::meter::Counters;

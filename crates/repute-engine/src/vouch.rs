@@ -7,7 +7,12 @@ use crate::{Caller, Engine, Error, Result};
 
 impl Engine {
     /// Costs one report. It is stored for the operator to review, and changes no score.
-    pub async fn vouch(&self, caller: &Caller, address: PublicAddress, reason: &str) -> Result<Allowance> {
+    pub async fn vouch(
+        &self,
+        caller: &Caller,
+        address: PublicAddress,
+        reason: &str,
+    ) -> Result<Allowance> {
         let (account, now) = (&caller.member()?.account, self.now());
         let (counter, limit) =
             (Counter::Reports(account.id), self.settings.quotas.of(&account.terms).reports);

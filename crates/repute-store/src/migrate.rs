@@ -21,7 +21,8 @@ macro_rules! migration {
     };
 }
 
-const MIGRATIONS: &[Migration] = &[migration!("0001_reputation"), migration!("0002_relay"), migration!("0003_website")];
+const MIGRATIONS: &[Migration] =
+    &[migration!("0001_reputation"), migration!("0002_relay"), migration!("0003_website")];
 
 pub(crate) async fn run(store: &Store) -> Result<()> {
     if version(&mut store.read().await?).await? == MIGRATIONS.len() {

@@ -36,7 +36,9 @@ impl Done {
             Self::Removed => "Removed.",
             Self::Revoked => "Revoked. It no longer works.",
             Self::Reported => "Thank you. The report is stored, and counts from now.",
-            Self::ReportedProtected => "The report is stored, but that address is protected and will not be listed. You may be logging your proxy.",
+            Self::ReportedProtected => {
+                "The report is stored, but that address is protected and will not be listed. You may be logging your proxy."
+            }
             Self::LinkSent => "Look in your mailbox. The link to go on with is on its way.",
             Self::ResetAsked => "If that address has an account, a link is on its way to it.",
             Self::PasswordSet => "Your password is set. Sign in with it.",

@@ -67,9 +67,11 @@ impl Failure {
                 "This form has expired",
                 "Nothing was changed. Go back, reload the page and send it again. Forms need cookies.",
             ),
-            Self::Refused(Error::Unauthorized) => {
-                said(Status::FORBIDDEN, "Please sign in", "You are not signed in, or your session has ended. Nothing was changed.")
-            }
+            Self::Refused(Error::Unauthorized) => said(
+                Status::FORBIDDEN,
+                "Please sign in",
+                "You are not signed in, or your session has ended. Nothing was changed.",
+            ),
             Self::Refused(Error::Forbidden(feature)) => (
                 Status::FORBIDDEN,
                 "Not in your plan",

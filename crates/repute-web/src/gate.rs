@@ -104,7 +104,9 @@ impl Website {
 async fn recognise(visit: &mut Visit) -> Result<(), Failure> {
     let Some(token) = visit.origin.token else { return Ok(()) };
     match visit.engine().session(visit.origin.address, token).await {
-        Ok(Some(session)) => (visit.caller, visit.session) = (session.caller(), Some(session.into())),
+        Ok(Some(session)) => {
+            (visit.caller, visit.session) = (session.caller(), Some(session.into()))
+        }
         Err(error) if visit.is_in_a_closed_area() => return Err(error.into()),
         _ => {}
     }

@@ -7,17 +7,17 @@
 mod access;
 mod admin;
 mod assets;
+mod chart;
+mod cookie;
 mod dashboard;
 mod done;
 mod download;
 mod entrance;
-mod paging;
-mod chart;
-mod cookie;
 mod failure;
 mod filters;
 mod form;
 mod gate;
+mod paging;
 mod public;
 mod routes;
 mod tools;
@@ -72,5 +72,11 @@ impl Website {
 }
 
 fn routes() -> Routes {
-    Routes::default().with(assets::routes).with(public::routes).with(tools::routes).with(entrance::routes).with(dashboard::routes).with(admin::routes)
+    Routes::default()
+        .with(assets::routes)
+        .with(public::routes)
+        .with(tools::routes)
+        .with(entrance::routes)
+        .with(dashboard::routes)
+        .with(admin::routes)
 }

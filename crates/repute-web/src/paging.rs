@@ -33,7 +33,10 @@ impl Pager {
         rows.truncate(ON_A_PAGE);
         let start = format!("?{}", visit.query.encode_without(&["before", "done"]));
         Self {
-            older: rows.last().filter(|_| has_more).map(|row| format!("{start}&before={}", id(row))),
+            older: rows
+                .last()
+                .filter(|_| has_more)
+                .map(|row| format!("{start}&before={}", id(row))),
             newest: (!visit.query.text("before").is_empty()).then_some(start),
         }
     }

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use axum::Router;
 use axum::extract::{FromRequestParts, Path};
-use axum::http::request::Parts;
 use axum::handler::Handler;
 use axum::http::Method;
+use axum::http::request::Parts;
 use axum::routing::{get, post};
 
 use crate::Failure;

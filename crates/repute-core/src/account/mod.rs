@@ -14,12 +14,12 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use self::authenticator::{Authenticator, AuthenticatorError, RecoveryCode};
-pub use self::password::{NewPassword, PasswordError, PasswordHash};
-pub use self::sign_in::{Credentials, Link, Purpose, Registration, SignIn};
 pub use self::email::{Email, EmailError};
 pub use self::key::{Key, KeyHash, PlainKey};
+pub use self::password::{NewPassword, PasswordError, PasswordHash};
 pub use self::pseudonym::Pseudonyms;
 pub use self::role::{Feature, Role};
+pub use self::sign_in::{Credentials, Link, Purpose, Registration, SignIn};
 pub use self::site::{Site, SiteError, SiteLimits};
 pub use self::token::{Token, TokenError, TokenHash};
 use crate::{AccountId, Name, Timestamp};

@@ -71,9 +71,7 @@ impl Mail {
     /// Keeps the subject and each header on one line, and drops the headers that could change
     /// who sends or gets the mail, or how it is read.
     pub fn tamed(mut self) -> Self {
-        let one_line = |text: &str| {
-            cut(text.replace(char::is_control, " ").trim(), 900).to_owned()
-        };
+        let one_line = |text: &str| cut(text.replace(char::is_control, " ").trim(), 900).to_owned();
         let is_harmless = |name: &str| {
             let name = name.to_ascii_lowercase();
             let is_token = name.len() <= 60

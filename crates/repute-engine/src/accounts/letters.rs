@@ -46,7 +46,9 @@ impl Letter {
             Self::Welcome(token) => (
                 "Confirm your Repute account",
                 with_link(
-                    &format!("Welcome to Repute at {host}.\nOpen this link to confirm your address and choose a password:"),
+                    &format!(
+                        "Welcome to Repute at {host}.\nOpen this link to confirm your address and choose a password:"
+                    ),
                     token,
                     "a day",
                 ),
@@ -54,7 +56,9 @@ impl Letter {
             Self::AlreadyRegistered(token) => (
                 "You already have a Repute account",
                 with_link(
-                    &format!("This address already has an account at {host}.\nIf you have forgotten its password, choose a new one here:"),
+                    &format!(
+                        "This address already has an account at {host}.\nIf you have forgotten its password, choose a new one here:"
+                    ),
                     token,
                     "an hour",
                 ),
@@ -66,7 +70,9 @@ impl Letter {
             Self::Invitation(token) => (
                 "You are invited to Repute",
                 with_link(
-                    &format!("The operator of {host} invites you to an account.\nOpen this link to choose its password:"),
+                    &format!(
+                        "The operator of {host} invites you to an account.\nOpen this link to choose its password:"
+                    ),
                     token,
                     "a week",
                 ),

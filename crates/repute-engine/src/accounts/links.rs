@@ -39,7 +39,9 @@ impl Engine {
             (Some(_), _) => Some((Purpose::Reset, Period::HOUR, Letter::AlreadyRegistered(token))),
         };
         if let Some((purpose, lifetime, letter)) = answer {
-            transaction.insert_link(&token.hash(), purpose, email, Role::Free, now.plus(lifetime)).await?;
+            transaction
+                .insert_link(&token.hash(), purpose, email, Role::Free, now.plus(lifetime))
+                .await?;
             letter.post(&mut transaction, email, &self.settings.public_url, now).await?;
         }
         transaction.commit().await?;
@@ -54,7 +56,12 @@ impl Engine {
 
     /// Makes the link's account, or resets its password and ends its sessions. An authenticator
     /// stays, so a mailbox alone opens no account that has one.
-    pub async fn choose_password(&self, from: Address, token: Token, password: NewPassword) -> Result<()> {
+    pub async fn choose_password(
+        &self,
+        from: Address,
+        token: Token,
+        password: NewPassword,
+    ) -> Result<()> {
         self.link(token).await?;
         let (hash, now) = (self.passwords.hash(password).await?, self.now());
 
@@ -63,7 +70,8 @@ impl Engine {
         let (account, action) = match (transaction.account_by_email(&email).await?, purpose) {
             (Some(account), Purpose::Reset) => (account, Action::PasswordSet),
             (None, Purpose::Registration | Purpose::Invitation) => {
-                let terms = Terms { self_registered: purpose == Purpose::Registration, ..Terms::new(role) };
+                let terms =
+                    Terms { self_registered: purpose == Purpose::Registration, ..Terms::new(role) };
                 (transaction.insert_account(&email, &terms, now).await?, Action::AccountCreated)
             }
             _ => return Err(AccountError::DeadLink),

@@ -36,12 +36,15 @@ impl Engine {
             self.attempt(Attempt::PasswordOf(email)).await?;
         }
 
-        let is_right = self.passwords.verify(password, credentials.as_ref().map(|it| &it.password)).await?;
+        let is_right =
+            self.passwords.verify(password, credentials.as_ref().map(|it| &it.password)).await?;
         let mut transaction = self.store.write().await?;
         // A reset may have come between.
         let is_right = is_right && transaction.credentials_of(id).await? == credentials;
         match account {
-            Some(Account { terms, .. }) if is_right && terms.disabled => Err(AccountError::Disabled),
+            Some(Account { terms, .. }) if is_right && terms.disabled => {
+                Err(AccountError::Disabled)
+            }
             Some(_) if is_right => {
                 if !is_familiar {
                     transaction.clear_attempts(&Attempt::PasswordOf(email).subject()).await?;
@@ -65,7 +68,8 @@ impl Engine {
         self.attempt(attempt).await?;
 
         let mut transaction = self.store.write().await?;
-        let authenticator = transaction.credentials_of(account).await?.and_then(|it| it.authenticator);
+        let authenticator =
+            transaction.credentials_of(account).await?.and_then(|it| it.authenticator);
         let (is_right, means) = match authenticator.and_then(|it| it.step_of(code, self.now())) {
             Some(step) => (transaction.spend_step(account, step).await?, "with a code"),
             None => {
@@ -104,7 +108,9 @@ impl Engine {
         };
         transaction.insert_session(&session, MOST_SESSIONS).await?;
         if !awaits_code {
-            transaction.audit(account, &Event::by_owner(address, now, Action::SignedIn, means)).await?;
+            transaction
+                .audit(account, &Event::by_owner(address, now, Action::SignedIn, means))
+                .await?;
         }
         transaction.commit().await?;
         Ok(Entrance { token, awaits_code })

@@ -50,7 +50,8 @@ impl Attempt<'_> {
 
 impl Engine {
     pub(crate) async fn attempt(&self, attempt: Attempt<'_>) -> Result<()> {
-        let (subject, rate, now) = (attempt.subject(), attempt.rate(&self.settings.accounts), self.now());
+        let (subject, rate, now) =
+            (attempt.subject(), attempt.rate(&self.settings.accounts), self.now());
         // Whoever is over the limit must not keep the writer busy.
         let known = self.store.read().await?.attempts(&subject, now).await?;
         if let Some((_, until)) = known.filter(|(used, _)| !rate.most.admits(*used, 1)) {
@@ -59,6 +60,10 @@ impl Engine {
         let mut transaction = self.store.write_unordered().await?;
         let (used, until) = transaction.count_attempt(&subject, rate.per, now).await?;
         transaction.commit().await?;
-        if rate.most.admits(used, 0) { Ok(()) } else { Err(AccountError::Throttled { wait: until.since(now) }) }
+        if rate.most.admits(used, 0) {
+            Ok(())
+        } else {
+            Err(AccountError::Throttled { wait: until.since(now) })
+        }
     }
 }

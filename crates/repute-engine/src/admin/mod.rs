@@ -17,8 +17,8 @@ use repute_store::{Store, StoreError, Transaction};
 
 pub(crate) use self::accounts::erase_account;
 pub use self::accounts::{AccountDetails, TermsChange};
-pub use self::welcome::Welcome;
 pub use self::sources::Imported;
+pub use self::welcome::Welcome;
 use crate::Clock;
 
 type Result<T> = std::result::Result<T, AdminError>;

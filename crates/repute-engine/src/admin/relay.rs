@@ -22,7 +22,11 @@ impl Admin {
     }
 
     /// The bundles of all accounts, newest first.
-    pub async fn ledger(&self, before: Option<BundleId>, most: usize) -> Result<Vec<(Bundle, Email)>> {
+    pub async fn ledger(
+        &self,
+        before: Option<BundleId>,
+        most: usize,
+    ) -> Result<Vec<(Bundle, Email)>> {
         Ok(self.store.read().await?.latest_bundles(before, most).await?)
     }
 

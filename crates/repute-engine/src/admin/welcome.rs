@@ -36,15 +36,18 @@ impl Admin {
         let account = match transaction.account_by_email(&email).await? {
             Some(account) => account,
             None => {
-                let terms =
-                    Terms { granted_standing: Some(Standing::Sensor), ..Terms::new(Role::Enterprise) };
+                let terms = Terms {
+                    granted_standing: Some(Standing::Sensor),
+                    ..Terms::new(Role::Enterprise)
+                };
                 transaction.insert_account(&email, &terms, now).await?
             }
         };
         transaction.set_terms(account.id, &Terms { administrator: true, ..account.terms }).await?;
         let key = new_key()?;
         transaction.insert_key(account.id, &Default::default(), &key, now).await?;
-        let token = self.replace_links(&mut transaction, Purpose::Reset, &email, Role::Free).await?;
+        let token =
+            self.replace_links(&mut transaction, Purpose::Reset, &email, Role::Free).await?;
         Ok(Some((transaction, Welcome { key, token })))
     }
 }

@@ -8,8 +8,8 @@ use repute_core::Timestamp;
 use repute_store::Transaction;
 
 use super::{Next, ROWS, STEP, Task, affordable};
-use crate::{Result, Settings};
 use crate::filing::recount;
+use crate::{Result, Settings};
 
 pub(super) async fn step(
     transaction: &mut Transaction,

@@ -106,11 +106,7 @@ impl Engine {
         .await
     }
 
-    async fn conclude(
-        &self,
-        parcel: &Parcel,
-        outcome: Delivery,
-    ) -> Result<()> {
+    async fn conclude(&self, parcel: &Parcel, outcome: Delivery) -> Result<()> {
         let (id, channel) = (parcel.id, parcel.message.channel());
         let next_wait = self.settings.relay.retries.get(parcel.tries.saturating_sub(1));
         let mut transaction = self.store.write_unordered().await?;
@@ -129,9 +125,7 @@ impl Engine {
         if transaction.finish_message(id).await?
             && let Some(account) = parcel.account
         {
-            transaction
-                .add_relay_usage(account, channel, parcel.queued_at.month(), count)
-                .await?;
+            transaction.add_relay_usage(account, channel, parcel.queued_at.month(), count).await?;
         }
         Ok(transaction.commit().await?)
     }

@@ -25,7 +25,8 @@ impl Session {
             let used_on = |day| stored.iter().find(|(on, _)| *on == day).map_or(0, |it| it.1);
             // Today's checks are counted in memory first.
             let allowance = engine.allowance(&self.caller(), meter);
-            let days = earlier.iter().map(|day| (*day, used_on(*day))).chain([(today, allowance.used)]);
+            let days =
+                earlier.iter().map(|day| (*day, used_on(*day))).chain([(today, allowance.used)]);
             Result::Ok(DailyUsage { today: allowance, days: days.collect() })
         };
         Ok([
@@ -36,7 +37,13 @@ impl Session {
 
     /// The last to arrive first.
     pub async fn reports(&self, before: Option<ReportId>, most: usize) -> Result<Vec<Report>> {
-        Ok(self.engine.store.read().await?.latest_reports_by(self.account().id, before, most).await?)
+        Ok(self
+            .engine
+            .store
+            .read()
+            .await?
+            .latest_reports_by(self.account().id, before, most)
+            .await?)
     }
 
     /// Newest first.
@@ -64,8 +71,9 @@ impl Session {
 
     /// The reports are durable by now, so a failure here must not make their sender try again.
     async fn note_reported(&self, detail: String) {
-        let noting =
-            async { self.conclude(self.engine.store.write().await?, Action::Reported, detail).await };
+        let noting = async {
+            self.conclude(self.engine.store.write().await?, Action::Reported, detail).await
+        };
         if let Err(error) = noting.await {
             tracing::warn!(%error, "a report is missing from an audit trail");
         }

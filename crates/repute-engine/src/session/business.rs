@@ -16,7 +16,11 @@ impl Session {
         self.events(filter, most).await
     }
 
-    pub(super) async fn events(&self, filter: &Filter, most: usize) -> Result<Vec<(AuditId, Event)>> {
+    pub(super) async fn events(
+        &self,
+        filter: &Filter,
+        most: usize,
+    ) -> Result<Vec<(AuditId, Event)>> {
         Ok(self.engine.store.read().await?.audit_trail(self.account().id, filter, most).await?)
     }
 
@@ -32,7 +36,10 @@ impl Session {
 }
 
 /// A brand outlasts a lower plan, unused.
-pub(crate) async fn brand_in_effect(reader: &mut Reader, account: &Account) -> Result<Option<Brand>> {
+pub(crate) async fn brand_in_effect(
+    reader: &mut Reader,
+    account: &Account,
+) -> Result<Option<Brand>> {
     if !account.terms.role.has(Feature::WhiteLabel) {
         return Ok(None);
     }

@@ -30,7 +30,8 @@ impl Session {
     pub async fn delete_account(&self, password: &str) -> Result<()> {
         self.check_password(password).await?;
         let (account, mut transaction) = (self.account(), self.write_confirmed().await?);
-        if account.terms.administrator && !transaction.has_administrator_besides(account.id).await? {
+        if account.terms.administrator && !transaction.has_administrator_besides(account.id).await?
+        {
             return Err(AccountError::LastAdministrator);
         }
         erase_account(&mut transaction, account, self.engine.now()).await?;

@@ -9,10 +9,10 @@ mod security;
 
 use std::sync::Arc;
 
+use repute_core::Address;
 use repute_core::account::{Account, SignIn, Token};
 use repute_core::audit::{Action, Event};
 use repute_core::brand::Brand;
-use repute_core::Address;
 use repute_store::Transaction;
 
 pub use self::activity::DailyUsage;
@@ -32,7 +32,11 @@ pub struct Session {
 
 impl Engine {
     /// Asks the database each time, so that a session that ends, ends on every node at once.
-    pub async fn session(self: &Arc<Self>, address: Address, token: Token) -> Result<Option<Session>> {
+    pub async fn session(
+        self: &Arc<Self>,
+        address: Address,
+        token: Token,
+    ) -> Result<Option<Session>> {
         // Public pages go on from memory, and must not wait for a database that is away.
         if self.follower.is_cut_off() {
             return Err(Error::Unavailable("the change log cannot be read".into()));

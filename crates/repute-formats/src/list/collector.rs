@@ -9,7 +9,7 @@ use repute_core::text::Quoted;
 use super::rows::Row;
 use super::tally::{Remark, Tally};
 use super::{LimitError, ListOptions, SkipReason};
-use crate::date::parse_date;
+use crate::date::{DateError, parse_date};
 use crate::range::is_range;
 use crate::table::{Field, parse_categories};
 
@@ -147,6 +147,9 @@ impl<'a> Collector<'a> {
         match own(Field::Date).map(|cell| parse_date(cell, date_order)) {
             Some(Ok(date)) if date > now => self.tally.remark(Remark::FutureDate, line, date),
             Some(Ok(date)) => claim.seen_at = date,
+            Some(Err(error @ DateError::Ambiguous(_))) => {
+                self.tally.remark(Remark::AmbiguousDate, line, error);
+            }
             Some(Err(error)) => self.tally.remark(Remark::BadDate, line, error),
             None => {}
         }

@@ -19,6 +19,7 @@ use repute_core::{CategorySet, Timestamp};
 use self::collector::Collector;
 pub use self::limits::{LimitError, ListLimits};
 use self::rows::Rows;
+use self::tally::Remark;
 pub use self::tally::{SkipReason, Skipped};
 use crate::date::DateOrder;
 use crate::encoding::{ContentError, text_of};
@@ -49,6 +50,8 @@ pub struct List {
     pub skipped: Vec<Skipped>,
     /// What else the operator should know about how the file was read.
     pub notes: Vec<String>,
+    /// Whether [`ListOptions::date_order`] would have made more dates readable.
+    pub needs_date_order: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -129,8 +132,9 @@ pub fn read_list(
     if entries.is_empty() {
         return Err(ListError::NothingUsable(tally.first_causes()));
     }
+    let needs_date_order = tally.has(Remark::AmbiguousDate);
     let (skipped, row_notes) = tally.finish();
     let notes = rows.notes().into_iter().chain(row_notes).collect();
     progress(1.0);
-    Ok(List { layout: rows.layout(), entries, skipped, notes })
+    Ok(List { layout: rows.layout(), entries, skipped, notes, needs_date_order })
 }

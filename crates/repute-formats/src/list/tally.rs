@@ -45,6 +45,7 @@ pub(super) enum Remark {
     UnnamedCells,
     NoConfidence,
     BadCategories,
+    AmbiguousDate,
     BadDate,
     FutureDate,
     PartlySpecial,
@@ -57,6 +58,7 @@ impl Remark {
             Self::UnnamedCells => "had more than an address, which only a header could explain",
             Self::NoConfidence => "had no confidence and took the import's",
             Self::BadCategories => "had unreadable categories and took the import's",
+            Self::AmbiguousDate => "had a date with two readings and took the import's",
             Self::BadDate => "had an unreadable date and took the import's",
             Self::FutureDate => "had a date in the future and took the import's",
             Self::PartlySpecial => "lost the special-purpose part of a range",
@@ -88,6 +90,10 @@ impl Tally {
 
     pub(super) fn count(&self, reason: SkipReason) -> usize {
         self.skipped.get(&reason).map_or(0, |skipped| skipped.count)
+    }
+
+    pub(super) fn has(&self, remark: Remark) -> bool {
+        self.remarks.contains_key(&remark)
     }
 
     /// One example of each reason for skipping.

@@ -19,8 +19,13 @@ impl MailFolder {
         let text = format!("To: {}\nSubject: {}\n\n{body}", mail.to, mail.subject);
         let written: io::Result<()> = async {
             DirBuilder::new().recursive(true).mode(0o700).create(&self.0).await?;
-            let mut file =
-                OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&path).await?;
+            let mut file = OpenOptions::new()
+                .write(true)
+                .create(true)
+                .truncate(true)
+                .mode(0o600)
+                .open(&path)
+                .await?;
             file.write_all(text.as_bytes()).await?;
             file.flush().await
         }

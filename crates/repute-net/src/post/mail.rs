@@ -46,9 +46,15 @@ impl Mailer {
     }
 
     /// `id` is the same for every try, so that a recipient's program can drop a second copy.
-    pub async fn send(&self, mail: &Mail, brand: Option<&Brand>, id: &str) -> Result<(), DeliveryError> {
-        let message =
-            self.compose(mail, brand, id).map_err(|cause| DeliveryError::Final(cause.to_string()))?;
+    pub async fn send(
+        &self,
+        mail: &Mail,
+        brand: Option<&Brand>,
+        id: &str,
+    ) -> Result<(), DeliveryError> {
+        let message = self
+            .compose(mail, brand, id)
+            .map_err(|cause| DeliveryError::Final(cause.to_string()))?;
         self.transport.send(message).await.map(drop).map_err(judge)
     }
 

@@ -1,14 +1,17 @@
 //! How each type is kept in a column: as an integer, a boolean, text or bytes.
 
-use repute_core::account::{Authenticator, Email, KeyHash, Licences, PasswordHash, Pseudonyms, Purpose, Role, Site, Standing, TokenHash};
+use repute_core::account::{
+    Authenticator, Email, KeyHash, Licences, PasswordHash, Pseudonyms, Purpose, Role, Site,
+    Standing, TokenHash,
+};
 use repute_core::audit::{Action, Actor};
 use repute_core::brand::{Colour, Logo};
 use repute_core::relay::{Channel, Message};
 use repute_core::score::HalfLife;
 use repute_core::totals::Grain;
 use repute_core::{
-    AccountId, Address, BundleId, CategorySet, Country, ImportId, KeyId, MessageId, Name, Network,
-    Period, ReportId, Timestamp, AuditId, LinkId, SessionId, VouchId,
+    AccountId, Address, AuditId, BundleId, CategorySet, Country, ImportId, KeyId, LinkId,
+    MessageId, Name, Network, Period, ReportId, SessionId, Timestamp, VouchId,
 };
 use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
 

@@ -6,7 +6,11 @@ use repute_core::{AccountId, Address, AuditId, Timestamp};
 use crate::{Reader, Result, Unordered};
 
 impl Reader {
-    pub async fn has_signed_in_from(&mut self, account: AccountId, address: Address) -> Result<bool> {
+    pub async fn has_signed_in_from(
+        &mut self,
+        account: AccountId,
+        address: Address,
+    ) -> Result<bool> {
         let once = self.sql(
             "SELECT id FROM audit WHERE account_id = ? AND address = ? AND action = 'signed_in' LIMIT 1",
         );
@@ -69,10 +73,12 @@ impl Unordered {
 
     /// Deletes up to `most` entries from before `moment`, and says how many.
     pub async fn forget_audit(&mut self, moment: Timestamp, most: usize) -> Result<u64> {
-        self.sql("DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE happened_at < ? LIMIT ?)")
-            .bind(&moment)
-            .bind(&most)
-            .execute()
-            .await
+        self.sql(
+            "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE happened_at < ? LIMIT ?)",
+        )
+        .bind(&moment)
+        .bind(&most)
+        .execute()
+        .await
     }
 }

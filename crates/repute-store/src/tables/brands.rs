@@ -23,14 +23,16 @@ impl Unordered {
     pub async fn set_brand(&mut self, account: AccountId, brand: Option<&Brand>) -> Result<()> {
         self.sql("DELETE FROM brands WHERE account_id = ?").bind(&account).execute().await?;
         let Some(brand) = brand else { return Ok(()) };
-        self.sql("INSERT INTO brands (account_id, name, sender, colour, logo) VALUES (?, ?, ?, ?, ?)")
-            .bind(&account)
-            .bind(&brand.name)
-            .bind(&brand.sender)
-            .bind(&brand.colour)
-            .bind(&brand.logo)
-            .execute()
-            .await
-            .map(drop)
+        self.sql(
+            "INSERT INTO brands (account_id, name, sender, colour, logo) VALUES (?, ?, ?, ?, ?)",
+        )
+        .bind(&account)
+        .bind(&brand.name)
+        .bind(&brand.sender)
+        .bind(&brand.colour)
+        .bind(&brand.logo)
+        .execute()
+        .await
+        .map(drop)
     }
 }

@@ -52,7 +52,10 @@ impl Transaction {
             .bind(&account)
             .execute()
             .await?;
-        self.sql("DELETE FROM recovery_codes WHERE account_id = ?").bind(&account).execute().await?;
+        self.sql("DELETE FROM recovery_codes WHERE account_id = ?")
+            .bind(&account)
+            .execute()
+            .await?;
         if !recovery_codes.is_empty() {
             self.sql("INSERT INTO recovery_codes (account_id, hash) VALUES {rows}")
                 .rows(recovery_codes, |row, hash| row.bind(&account).bind(hash))
@@ -73,7 +76,11 @@ impl Transaction {
     }
 
     /// Says whether the account had the code.
-    pub async fn spend_recovery_code(&mut self, account: AccountId, hash: &TokenHash) -> Result<bool> {
+    pub async fn spend_recovery_code(
+        &mut self,
+        account: AccountId,
+        hash: &TokenHash,
+    ) -> Result<bool> {
         self.sql("DELETE FROM recovery_codes WHERE account_id = ? AND hash = ?")
             .bind(&account)
             .bind(hash)

@@ -21,13 +21,15 @@ impl Reader {
 impl Unordered {
     /// Only pages ask this, and they ask the database, so no node is told.
     pub async fn note_key_use(&mut self, id: KeyId, at: Timestamp) -> Result<()> {
-        self.sql("UPDATE api_keys SET last_used_at = ? WHERE id = ? AND COALESCE(last_used_at, 0) < ?")
-            .bind(&at)
-            .bind(&id)
-            .bind(&at)
-            .execute()
-            .await
-            .map(drop)
+        self.sql(
+            "UPDATE api_keys SET last_used_at = ? WHERE id = ? AND COALESCE(last_used_at, 0) < ?",
+        )
+        .bind(&at)
+        .bind(&id)
+        .bind(&at)
+        .execute()
+        .await
+        .map(drop)
     }
 }
 

@@ -34,15 +34,17 @@ impl Transaction {
         role: Role,
         expires_at: Timestamp,
     ) -> Result<()> {
-        self.sql("INSERT INTO links (hash, purpose, email, role, expires_at) VALUES (?, ?, ?, ?, ?)")
-            .bind(hash)
-            .bind(&purpose)
-            .bind(email)
-            .bind(&role)
-            .bind(&expires_at)
-            .execute()
-            .await
-            .map(drop)
+        self.sql(
+            "INSERT INTO links (hash, purpose, email, role, expires_at) VALUES (?, ?, ?, ?, ?)",
+        )
+        .bind(hash)
+        .bind(&purpose)
+        .bind(email)
+        .bind(&role)
+        .bind(&expires_at)
+        .execute()
+        .await
+        .map(drop)
     }
 
     pub async fn delete_links(&mut self, email: &Email) -> Result<()> {

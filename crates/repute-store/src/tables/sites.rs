@@ -34,8 +34,7 @@ impl Transaction {
     /// Says whether the account had the site.
     pub async fn delete_site(&mut self, account: AccountId, site: &Site) -> Result<bool> {
         self.announce(Change::Account(account));
-        self
-            .sql("DELETE FROM sites WHERE account_id = ? AND host = ?")
+        self.sql("DELETE FROM sites WHERE account_id = ? AND host = ?")
             .bind(&account)
             .bind(site)
             .changes_a_row()

@@ -26,7 +26,16 @@ async fn a_key_is_kept_as_its_hash_and_hint() {
     let (hash, hint) = (plain.hash(), "repute070707".into());
     assert_eq!(
         store.read().await.unwrap().keys().await.unwrap(),
-        [Key { id, account, name, hash, hint, created_at: minute(3), last_used_at: None, revoked_at: None }]
+        [Key {
+            id,
+            account,
+            name,
+            hash,
+            hint,
+            created_at: minute(3),
+            last_used_at: None,
+            revoked_at: None
+        }]
     );
 }
 

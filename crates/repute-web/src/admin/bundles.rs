@@ -33,7 +33,8 @@ pub(super) async fn page(visit: Visit) -> Answer {
 pub(super) async fn credit(visit: Visit) -> Answer {
     let (email, channel) = (visit.fields.required("email")?, visit.fields.required("channel")?);
     let messages = visit.fields.required::<NonZeroU32>("messages");
-    let messages = messages.map_err(|_| Problem::at("messages", "give a whole number of at least 1"))?;
+    let messages =
+        messages.map_err(|_| Problem::at("messages", "give a whole number of at least 1"))?;
     visit.admin()?.credit_bundle(&email, channel, messages.get()).await?;
     Done::Saved.then_show(PAGE)
 }

@@ -33,10 +33,12 @@ struct ImportedPage<'a> {
 
 pub(super) async fn import(visit: Visit) -> Answer {
     let fields = &visit.fields;
-    let (name, lifetime, file) = (fields.required("name")?, fields.required("expires")?, fields.required_file()?);
+    let (name, lifetime, file) =
+        (fields.required("name")?, fields.required("expires")?, fields.required_file()?);
     let confidence = fields.required("confidence").ok().filter(|score| *score <= 100);
     let options = ListOptions {
-        confidence: confidence.ok_or_else(|| Problem::at("confidence", "give a score from 0 to 100"))?,
+        confidence: confidence
+            .ok_or_else(|| Problem::at("confidence", "give a score from 0 to 100"))?,
         categories: fields.optional("categories")?.unwrap_or_default(),
         now: visit.now(),
         date_order: fields.optional("dates")?,

@@ -35,7 +35,11 @@ pub(super) async fn export(visit: Visit) -> Answer {
     // The object is left open for the long lists.
     let document = piece(head.strip_suffix('}').unwrap_or_default().into())
         .chain(list("reports", all_reports(session), report))
-        .chain(list("vouches", vouches, |it| json!({"ip": it.address, "reason": it.reason, "at": it.at})))
+        .chain(list(
+            "vouches",
+            vouches,
+            |it| json!({"ip": it.address, "reason": it.reason, "at": it.at}),
+        ))
         .chain(list("auditTrail", events, event))
         .chain(piece("}\n".into()));
     download::file("repute-account.json", "application/json", document)

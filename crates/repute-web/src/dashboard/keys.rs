@@ -1,8 +1,8 @@
 //! Keys, and what to do with one.
 
 use askama::Template;
-use repute_core::account::{Feature, Key};
 use repute_core::Name;
+use repute_core::account::{Feature, Key};
 
 use crate::done::Done;
 use crate::visit::render;

@@ -36,13 +36,16 @@ pub(super) async fn report(visit: Visit) -> Answer {
     let chosen = Vec::from_iter(visit.fields.all("categories")).join(",");
     let draft = Draft {
         address,
-        categories: chosen.parse().map_err(|_| Problem::at("categories", "choose what the address did"))?,
+        categories: chosen
+            .parse()
+            .map_err(|_| Problem::at("categories", "choose what the address did"))?,
         comment: visit.fields.text("comment").into(),
         timestamp: None,
     };
     let report = visit.engine().vet(&draft).map_err(|cause| Problem::at("ip", cause))?;
     let receipt = visit.session()?.report(report).await?;
-    let done = if receipt.check.protected_as.is_some() { Done::ReportedProtected } else { Done::Reported };
+    let done =
+        if receipt.check.protected_as.is_some() { Done::ReportedProtected } else { Done::Reported };
     done.then_show("/dashboard/reports")
 }
 
@@ -64,7 +67,9 @@ pub(super) async fn upload(visit: Visit) -> Answer {
     visit.caller.member_with(Feature::BulkReport)?;
     let (file, dates) = (visit.fields.required_file()?, visit.fields.optional("dates")?);
     let (engine, most) = (Arc::clone(visit.engine()), visit.settings().most_bulk_reports);
-    let reading = spawn_blocking(move || read_reports(&file, most, dates).map(|rows| sort_out(&engine, rows)));
+    let reading = spawn_blocking(move || {
+        read_reports(&file, most, dates).map(|rows| sort_out(&engine, rows))
+    });
     let (reports, rejected) =
         reading.await.map_err(Error::from)?.map_err(|cause| Problem::at("file", cause))?;
     let accepted = visit.session()?.report_all(reports).await?;

@@ -37,11 +37,19 @@ pub(super) async fn export(visit: Visit) -> Answer {
     download::csv("repute-reports.csv", header, all_reports(session), move |report| {
         let sender = senders.of(&report).to_owned();
         let categories = report.categories.joined(',').to_string();
-        [report.address.to_string(), categories, report.reported_at.to_string(), report.comment, sender]
+        [
+            report.address.to_string(),
+            categories,
+            report.reported_at.to_string(),
+            report.comment,
+            sender,
+        ]
     })
 }
 
-pub(super) fn all_reports(session: &Arc<Session>) -> impl Stream<Item = Result<Vec<Report>, Error>> + use<> {
+pub(super) fn all_reports(
+    session: &Arc<Session>,
+) -> impl Stream<Item = Result<Vec<Report>, Error>> + use<> {
     let session = Arc::clone(session);
     all_rows(
         |report: &Report| report.id,

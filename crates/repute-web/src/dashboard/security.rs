@@ -69,7 +69,8 @@ struct RecoveryCodesPage<'a> {
 
 pub(super) async fn add_authenticator(visit: Visit) -> Answer {
     let fields = &visit.fields;
-    let (password, secret, code) = (fields.text("password"), fields.required("secret")?, fields.text("code"));
+    let (password, secret, code) =
+        (fields.text("password"), fields.required("secret")?, fields.text("code"));
     let codes = visit.session()?.add_authenticator(password, secret, code).await?;
     render(RecoveryCodesPage { visit: &visit, codes })
 }

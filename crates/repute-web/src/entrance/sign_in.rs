@@ -36,7 +36,8 @@ pub(super) async fn code_page(visit: Visit) -> Answer {
 }
 
 pub(super) async fn enter_code(visit: Visit) -> Answer {
-    let (token, code) = (visit.origin.token.ok_or(AccountError::Lapsed)?, visit.fields.text("code"));
+    let (token, code) =
+        (visit.origin.token.ok_or(AccountError::Lapsed)?, visit.fields.text("code"));
     enter(&visit, visit.engine().enter_code(visit.origin.address, token, code).await?)
 }
 

@@ -93,14 +93,21 @@ impl Fields {
     }
 
     /// For a password, whose spaces count.
-    pub(crate) fn verbatim<T: FromStr<Err: Display>>(&self, name: &'static str) -> Result<T, Problem> {
+    pub(crate) fn verbatim<T: FromStr<Err: Display>>(
+        &self,
+        name: &'static str,
+    ) -> Result<T, Problem> {
         self.text(name).parse().map_err(|cause| Problem::at(name, cause))
     }
 
     /// The fields that are filled, as a query.
     pub(crate) fn encode_without(&self, left_out: &[&str]) -> String {
-        let is_kept = |(name, value): &&(String, String)| !value.is_empty() && !left_out.contains(&name.as_str());
-        form_urlencoded::Serializer::new(String::new()).extend_pairs(self.pairs.iter().filter(is_kept)).finish()
+        let is_kept = |(name, value): &&(String, String)| {
+            !value.is_empty() && !left_out.contains(&name.as_str())
+        };
+        form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(self.pairs.iter().filter(is_kept))
+            .finish()
     }
 
     pub(crate) fn required_file(&self) -> Result<Bytes, Problem> {

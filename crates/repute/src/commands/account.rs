@@ -90,7 +90,9 @@ impl Command {
             Self::Add { email, terms } => {
                 let terms = TermsChange::from(terms).applied_to(Terms::new(Role::Free));
                 print([admin.add_account(&email, terms).await?])?;
-                eprintln!("Give it a key with `repute key create {email}`, or a password with `repute account reset {email}`.");
+                eprintln!(
+                    "Give it a key with `repute key create {email}`, or a password with `repute account reset {email}`."
+                );
                 Ok(())
             }
             Self::Set { email, terms, agreement } => {

@@ -112,8 +112,10 @@ impl Import {
         ))?;
 
         for note in &list.notes {
-            let advice = if note.contains("ambiguous") { ", or give --dates" } else { "" };
-            eprintln!("Note: {note}{advice}.");
+            eprintln!("Note: {note}.");
+        }
+        if list.needs_date_order {
+            eprintln!("To have such dates read, give --dates day-first or --dates month-first.");
         }
         let took_ours = list.entries.iter().any(|(_, claim)| claim.confidence == self.confidence);
         if took_ours && self.confidence < BLOCKING_THRESHOLD {

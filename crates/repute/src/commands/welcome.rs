@@ -29,7 +29,8 @@ pub(super) async fn operator(server: &Server, settings: &Settings) -> Result<()>
 }
 
 fn first_steps(welcome: &Welcome, url: &PublicUrl) -> String {
-    let (email, key, link) = (Email::operator(), welcome.key.expose(), Link::url(url, welcome.token));
+    let (email, key, link) =
+        (Email::operator(), welcome.key.expose(), Link::url(url, welcome.token));
     format!(
         "\
 Repute has made the account {email}. Choose its password here, within a week:

@@ -44,12 +44,8 @@ const MIDNIGHT: &str = "1780358400";
 const PATIENCE: Duration = Duration::from_secs(28);
 
 /// Waits for what the server does by itself, in real time.
-async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
-    let waiting = async {
-        while !holds().await {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
+async fn eventually(what: &str, holds: impl AsyncFnMut() -> bool) {
+    let waiting = crate::harness::program::eventually(what, holds);
     assert!(tokio::time::timeout(PATIENCE, waiting).await.is_ok(), "it never happened: {what}");
 }
 

@@ -3,7 +3,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use super::column;
-use crate::harness::program::{Outcome, Program, eventually};
+use crate::harness::browser::Browser;
+use crate::harness::program::{Outcome, Program, eventually, wait_for};
 
 const KEY_FILE: &str = "repute-first-start.txt";
 
@@ -33,12 +34,42 @@ async fn the_operators_key_goes_to_a_private_file_that_the_log_names() {
 }
 
 #[tokio::test]
+async fn the_first_link_and_then_the_command_set_the_operators_password() {
+    let program = Program::new().await;
+    let server = program.serve_with("--set log.requests=true").await;
+    let first = fs::read_to_string(program.path(KEY_FILE)).unwrap();
+    assert!(first.contains(&format!("http://{}/password?token=", server.address)));
+
+    let mut browser = Browser::new(server.address, "192.0.2.1");
+    browser.follow(&first, "the first password").await.assert_leads_to("/sign-in");
+    let second =
+        program.ok("account reset operator@localhost --set public_url=https://repute.example");
+    assert!(second.starts_with("https://repute.example/password?token="));
+    browser.follow(&second, "the second password").await.assert_leads_to("/sign-in");
+
+    browser.sign_in("operator@localhost", "the second password").await;
+    browser.read("/admin").await;
+    assert!(!server.process.output().contains("token"));
+}
+
+#[tokio::test]
+async fn the_log_names_the_file_that_an_invitation_went_to() {
+    let program = Program::new().await;
+    let link = program.ok("account invite guest@example.org --role contributor");
+    let server = program.serve().await;
+    let logged = async || server.process.logged("no mail server is set, so a mail").pop();
+    let file = program.path(wait_for("the mail", logged).await["file"].as_str().unwrap());
+    assert!(fs::read_to_string(&file).unwrap().contains(&link));
+    assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[tokio::test]
 async fn the_curl_lines_work_as_they_are_written() {
     let program = Program::new().await;
     let _server = program.serve().await;
     let text = fs::read_to_string(program.path(KEY_FILE)).unwrap();
     let lines = Vec::from_iter(text.lines().filter(|line| line.starts_with("  ")));
-    let [export, report, check, list] = lines[..] else { panic!("{text}") };
+    let [_link, export, report, check, list] = lines[..] else { panic!("{text}") };
     let paste = |line: &str| {
         let mut shell = Command::new("sh");
         shell.env_clear().envs(std::env::var("PATH").map(|path| ("PATH", path)));

@@ -22,6 +22,11 @@ pub(crate) struct Browser {
 }
 
 impl Browser {
+    pub(crate) fn new(server: SocketAddr, address: &str) -> Self {
+        let http = repute_net::http::client_builder().redirect(Policy::none()).build().unwrap();
+        Self { http, server, address: address.into(), cookie: None }
+    }
+
     pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let request = self.http.request(method, format!("http://{}{path}", self.server));
         let request = request.header("X-Forwarded-For", &self.address);
@@ -62,15 +67,23 @@ impl Browser {
         self.send(self.request(Method::POST, path).body(body)).await
     }
 
-    pub(crate) async fn upload(&mut self, path: &str, fields: &[(&str, &str)], file: &[u8]) -> Answer {
+    pub(crate) async fn upload(
+        &mut self,
+        path: &str,
+        fields: &[(&str, &str)],
+        file: &[u8],
+    ) -> Answer {
         let proof = self.proof().await;
-        let part = |name: &str| format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n");
+        let part =
+            |name: &str| format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n");
         let mut body = String::new();
         for (name, value) in fields.iter().chain(&[("csrf", proof.as_str())]) {
             body += &format!("{}{value}\r\n", part(name));
         }
         body += &part("file; filename=upload");
-        let request = self.request(Method::POST, path).header("Content-Type", "multipart/form-data; boundary=cut");
+        let request = self
+            .request(Method::POST, path)
+            .header("Content-Type", "multipart/form-data; boundary=cut");
         self.send(request.body([body.as_bytes(), file, b"\r\n--cut--\r\n"].concat())).await
     }
 
@@ -100,8 +113,7 @@ impl App {
     }
 
     pub(crate) fn browser_at(&self, address: &str) -> Browser {
-        let http = repute_net::http::client_builder().redirect(Policy::none()).build().unwrap();
-        Browser { http, server: self.server.address, address: address.into(), cookie: None }
+        Browser::new(self.server.address, address)
     }
 
     /// The owner of a new account, whose password is [`PASSWORD`].
@@ -131,7 +143,8 @@ impl App {
             let files = std::fs::read_dir(self.database.folder().join("mail")).ok()?;
             let mut paths = Vec::from_iter(files.map(|file| file.unwrap().path()));
             paths.sort();
-            let letters = Vec::from_iter(paths.iter().map(|path| std::fs::read_to_string(path).unwrap()));
+            let letters =
+                Vec::from_iter(paths.iter().map(|path| std::fs::read_to_string(path).unwrap()));
             (letters.len() >= count && !letters.contains(&String::new())).then_some(letters)
         })
         .await
@@ -148,7 +161,12 @@ impl Answer {
 
     #[track_caller]
     pub(crate) fn assert_says(&self, status: u16, words: &str) {
-        assert!(self.status == status && self.text.contains(words), "{}: {}", self.status, self.text);
+        assert!(
+            self.status == status && self.text.contains(words),
+            "{}: {}",
+            self.status,
+            self.text
+        );
     }
 }
 
@@ -159,6 +177,7 @@ pub(crate) fn link_in(text: &str) -> String {
     format!("{}?token={token}", Link::PATH)
 }
 
+/// The text from just after the first `start` up to the next `end`.
 #[track_caller]
 pub(crate) fn between<'t>(text: &'t str, start: &str, end: &str) -> &'t str {
     let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start:?} in {text}"));

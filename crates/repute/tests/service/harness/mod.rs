@@ -1,4 +1,5 @@
 mod app;
+pub(crate) mod browser;
 mod client;
 pub(crate) mod post;
 pub(crate) mod program;

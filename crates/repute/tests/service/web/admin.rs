@@ -13,7 +13,8 @@ async fn terms_are_changed_and_a_disabled_accounts_keys_stop() {
     const PATH: &str = "/admin/accounts/1/terms";
     admin.post(PATH, &[("licences", "21")]).await.assert_says(400, "from 1 to 20");
 
-    let terms = [("role", "business"), ("licences", "5"), ("standing", "sensor"), ("agreement", "DPA-7")];
+    let terms =
+        [("role", "business"), ("licences", "5"), ("standing", "sensor"), ("agreement", "DPA-7")];
     admin.post(PATH, &terms).await.assert_leads_to("/admin/accounts/1");
     assert_eq!(member.get("/verify-key").await.data()["rateLimits"]["checksPerDay"], 500_000);
     let page = admin.read("/admin/accounts/1").await;
@@ -32,7 +33,10 @@ async fn an_administrator_cannot_lock_themselves_out() {
         ("terms", &[("administrator", "on"), ("disabled", "on")]),
         ("remove", &[]),
     ] {
-        admin.post(&format!("/admin/accounts/1/{action}"), fields).await.assert_says(400, "your own account");
+        admin
+            .post(&format!("/admin/accounts/1/{action}"), fields)
+            .await
+            .assert_says(400, "your own account");
     }
     admin.read("/admin").await;
 }
@@ -66,8 +70,14 @@ async fn sources_and_protection_change_the_next_check_and_the_checklist() {
     let done = |page: String| page.matches(">Done<").count();
     let before = done(admin.read("/admin").await);
     let source = [("name", "feed"), ("confidence", "90"), ("expires", "14d")];
-    admin.upload("/admin/sources", &source, b"<html>Not found</html>").await.assert_says(400, r#"value="feed""#);
-    admin.upload("/admin/sources", &source, b"203.0.113.7\n10.0.0.1\n").await.assert_says(200, "line 2");
+    admin
+        .upload("/admin/sources", &source, b"<html>Not found</html>")
+        .await
+        .assert_says(400, r#"value="feed""#);
+    admin
+        .upload("/admin/sources", &source, b"203.0.113.7\n10.0.0.1\n")
+        .await
+        .assert_says(200, "line 2");
     assert_eq!(member.score("203.0.113.7").await, 90);
 
     admin.post("/admin/protected", &[("range", "203.0.113.0/28"), ("reason", "Office")]).await;
@@ -84,7 +94,8 @@ async fn bundles_are_credited_and_refunded_once() {
     let app = App::start().await;
     let mut owner = app.signed_in("shop@example.org", Role::Professional).await;
     let mut admin = app.administrator().await;
-    let bundle = |messages| [("email", "shop@example.org"), ("channel", "sms"), ("messages", messages)];
+    let bundle =
+        |messages| [("email", "shop@example.org"), ("channel", "sms"), ("messages", messages)];
     admin.post("/admin/bundles", &bundle("-5")).await.assert_says(400, "at least 1");
     admin.post("/admin/bundles", &bundle("1500")).await.assert_leads_to("/admin/bundles");
     assert!(owner.read("/dashboard/relay").await.contains("<strong>1,500</strong>"));
@@ -101,10 +112,15 @@ async fn a_positive_report_costs_a_report_changes_no_score_and_waits_for_review(
     app.accuse("203.0.113.7", 1).await;
     let (member, mut admin) = (app.member(Role::Free).await, app.administrator().await);
     let score = member.score("203.0.113.7").await;
-    let vouch = async |body: &str| member.post_as("/whitelist", "application/x-www-form-urlencoded", body).await;
+    let vouch = async |body: &str| {
+        member.post_as("/whitelist", "application/x-www-form-urlencoded", body).await
+    };
     vouch("ipAddress=10.0.0.1").await.assert_refused(400, "ipAddress");
     assert_eq!(vouch("ipAddress=203.0.113.7&reason=First").await.rate(), ["2", "1"]);
-    assert_eq!(vouch("ipAddress=203.0.113.7&reason=Second").await.data()["ip"], json!("203.0.113.7"));
+    assert_eq!(
+        vouch("ipAddress=203.0.113.7&reason=Second").await.data()["ip"],
+        json!("203.0.113.7")
+    );
     vouch("ipAddress=203.0.113.8").await.assert_refused(429, "Rate limit");
     assert_eq!((member.score("203.0.113.7").await, member.usage().await[1]), (score, 2));
 

@@ -9,7 +9,8 @@ use crate::harness::App;
 use crate::harness::post::PostOffice;
 
 const EMAIL: &str = "owner@example.org";
-const BRAND: [(&str, &str); 3] = [("name", "Example Host"), ("sender", "Example \"Desk\""), ("colour", "#aa2200")];
+const BRAND: [(&str, &str); 3] =
+    [("name", "Example Host"), ("sender", "Example \"Desk\""), ("colour", "#aa2200")];
 const LOGO: &[u8] = b"GIF89a and so on";
 
 #[tokio::test]
@@ -32,7 +33,11 @@ async fn the_trail_says_who_did_what_and_can_be_filtered() {
     ] {
         let file = owner.read(&format!("/dashboard/audit/export?{filter}")).await;
         let page = owner.read(&format!("/dashboard/audit?{filter}")).await;
-        assert_eq!([file.lines().count() - 1, page.matches("<time").count()], [rows; 2], "{filter}");
+        assert_eq!(
+            [file.lines().count() - 1, page.matches("<time").count()],
+            [rows; 2],
+            "{filter}"
+        );
     }
     assert!(owner.read("/dashboard/audit?from=soon").await.contains("Write the day as"));
 }
@@ -50,8 +55,14 @@ async fn lower_plans_have_neither() {
 async fn a_brand_is_on_its_own_dashboard_while_the_plan_has_it() {
     let app = App::start().await;
     let mut owner = app.signed_in(EMAIL, Role::Business).await;
-    owner.upload("/dashboard/brand", &BRAND, b"<svg/>").await.assert_says(400, "PNG, JPEG or GIF picture");
-    owner.upload("/dashboard/brand", &BRAND, &LOGO.repeat(7_000)).await.assert_says(400, "at most 100 KB");
+    owner
+        .upload("/dashboard/brand", &BRAND, b"<svg/>")
+        .await
+        .assert_says(400, "PNG, JPEG or GIF picture");
+    owner
+        .upload("/dashboard/brand", &BRAND, &LOGO.repeat(7_000))
+        .await
+        .assert_says(400, "at most 100 KB");
     owner.upload("/dashboard/brand", &BRAND, LOGO).await.assert_leads_to("/dashboard/brand");
     // Saving again without a file keeps the logo.
     owner.post("/dashboard/brand", &BRAND).await.assert_leads_to("/dashboard/brand");
@@ -91,9 +102,15 @@ async fn relayed_messages_bear_the_brand() {
 
     let mail = smtp.taken(1).await[0].replace("=\r\n", "");
     let from = r#"From: "Example \"Desk\"" <relay@example.org>"#;
-    for part in [from, "background:#aa2200", "Example Host</div><p>Hi", "Content-ID: <logo@brand>"] {
+    for part in [from, "background:#aa2200", "Example Host</div><p>Hi", "Content-ID: <logo@brand>"]
+    {
         assert!(mail.contains(part), "{part}: {mail}");
     }
     assert!(carrier.taken(1).await[0].contains(r#""Example \"Desk\": Hi""#));
-    assert!(owner.read("/dashboard/audit/export").await.contains("message_relayed,sms 2 for blog.example"));
+    assert!(
+        owner
+            .read("/dashboard/audit/export")
+            .await
+            .contains("message_relayed,sms 2 for blog.example")
+    );
 }

@@ -32,7 +32,8 @@ async fn a_key_is_shown_once_has_its_last_use_and_dies_when_revoked() {
 
 #[tokio::test]
 async fn an_account_has_only_so_many_keys() {
-    let app = App::start_with(&[("accounts.most_keys", "1"), ("accounts.new_keys.most", "3")]).await;
+    let app =
+        App::start_with(&[("accounts.most_keys", "1"), ("accounts.new_keys.most", "3")]).await;
     let mut owner = app.signed_in(EMAIL, Role::Free).await;
     owner.make_key("first").await;
     let refused = owner.post("/dashboard/keys", &[("name", "second")]).await;
@@ -55,7 +56,8 @@ async fn the_charts_show_each_days_use() {
     client.check("203.0.113.7").await;
 
     let page = owner.read("/dashboard").await;
-    let used = |chart, day| between(between(&page, chart, "</table>"), &format!(">{day}</th><td>"), "<");
+    let used =
+        |chart, day| between(between(&page, chart, "</table>"), &format!(">{day}</th><td>"), "<");
     let days = ["1 Jun", "2 Jun", "3 Jun"];
     assert_eq!(days.map(|day| used("Checks a day", day)), ["0", "0", "1"]);
     assert_eq!(days.map(|day| used("Reports a day", day)), ["2", "0", "0"]);
@@ -65,14 +67,21 @@ async fn the_charts_show_each_days_use() {
 async fn a_report_from_the_form_counts_and_is_charged_like_any_other() {
     let app = App::start_with(&[("quotas.free.reports", "1")]).await;
     let mut owner = app.signed_in(EMAIL, Role::Free).await;
-    let report = |ip| [("ip", ip), ("categories", "18"), ("categories", "22"), ("comment", "my words")];
+    let report =
+        |ip| [("ip", ip), ("categories", "18"), ("categories", "22"), ("comment", "my words")];
     let refused = owner.post("/dashboard/report", &report("10.0.0.1")).await;
     refused.assert_says(400, "my words</textarea>");
     refused.assert_says(400, r#"value="22" checked"#);
     owner.post("/dashboard/report", &[("ip", "203.0.113.7")]).await.assert_says(400, "Choose what");
 
-    owner.post("/dashboard/report", &report("203.0.113.7")).await.assert_leads_to("/dashboard/reports");
-    assert_eq!(app.member(Role::Free).await.check("203.0.113.7").await["categories"], json!([18, 22]));
+    owner
+        .post("/dashboard/report", &report("203.0.113.7"))
+        .await
+        .assert_leads_to("/dashboard/reports");
+    assert_eq!(
+        app.member(Role::Free).await.check("203.0.113.7").await["categories"],
+        json!([18, 22])
+    );
     assert_eq!(owner.post("/dashboard/report", &report("203.0.113.8")).await.status, 429);
 }
 
@@ -87,7 +96,11 @@ async fn an_upload_names_each_rejected_row_and_needs_its_role() {
     let mut owner = app.signed_in(EMAIL, Role::Enterprise).await;
     owner.upload("/dashboard/report/upload", &[], b"").await.assert_says(400, r#"class="problem""#);
     let page = owner.upload("/dashboard/report/upload", &[], file.as_bytes()).await.text;
-    for row in ["3</th><td class=\"mono\">&#60;i&#62;nonsense", "4</th><td class=\"mono\">10.0.0.1", "5</th>"] {
+    for row in [
+        "3</th><td class=\"mono\">&#60;i&#62;nonsense",
+        "4</th><td class=\"mono\">10.0.0.1",
+        "5</th>",
+    ] {
         assert!(page.contains(row), "{row}: {page}");
     }
     assert_eq!(app.stored_reports().await.len(), 1);
@@ -104,7 +117,9 @@ async fn every_report_is_on_one_page_and_in_the_download() {
     loop {
         rows += page.matches("href=\"/ip/").count();
         let Some((before, _)) = page.split_once("\" rel=\"next\"") else { break };
-        page = owner.read(&format!("/dashboard/reports?before={}", before.rsplit('=').next().unwrap())).await;
+        page = owner
+            .read(&format!("/dashboard/reports?before={}", before.rsplit('=').next().unwrap()))
+            .await;
     }
     assert_eq!(rows, 1_020);
     assert_eq!(owner.read("/dashboard/reports/export").await.lines().count(), 1_021);
@@ -127,11 +142,16 @@ async fn markup_and_formulas_stay_text_in_pages_and_exports() {
     for path in ["keys", "reports", "audit", "brand"] {
         pages.push(owner.read(&format!("/dashboard/{path}")).await);
     }
-    for path in ["accounts/1", "vouches", "protected", "sources", "accounts?q=%22'%3E%3Cscript%3Ealert(1)"] {
+    for path in
+        ["accounts/1", "vouches", "protected", "sources", "accounts?q=%22'%3E%3Cscript%3Ealert(1)"]
+    {
         pages.push(owner.read(&format!("/admin/{path}")).await);
     }
     for page in pages {
-        assert!(page.contains("&#60;script&#62;alert(1)") && !page.contains("<script>alert"), "{page}");
+        assert!(
+            page.contains("&#60;script&#62;alert(1)") && !page.contains("<script>alert"),
+            "{page}"
+        );
     }
     for path in ["/dashboard/reports/export", "/dashboard/audit/export"] {
         let file = owner.read(path).await;
@@ -188,9 +208,14 @@ async fn removing_a_site_frees_its_place() {
     let client = app.anonymous().with_key(&owner.make_key("web-1").await);
     for site in ["https://old.example", "https://new.example"] {
         wait_for("the site to be learnt", async || {
-            let call = client.request(reqwest::Method::GET, "/verify-key").header("X-Rip-Site", site);
+            let call =
+                client.request(reqwest::Method::GET, "/verify-key").header("X-Rip-Site", site);
             call.send().await.unwrap();
-            owner.read("/dashboard/sites").await.contains(site.trim_start_matches("https://")).then_some(())
+            owner
+                .read("/dashboard/sites")
+                .await
+                .contains(site.trim_start_matches("https://"))
+                .then_some(())
         })
         .await;
     }

@@ -69,7 +69,8 @@ async fn no_page_or_form_of_one_member_reaches_another() {
     let app = App::start().await;
     let mut victim = app.signed_in("victim@example.org", Role::Enterprise).await;
     let key = app.anonymous().with_key(&victim.make_key("victim's key").await);
-    let report = key.request(Method::POST, "/report").header("X-Rip-Site", "https://victim.example");
+    let report =
+        key.request(Method::POST, "/report").header("X-Rip-Site", "https://victim.example");
     report.body("ip=198.51.100.9&categories=22&comment=victim").send().await.unwrap();
     victim.post("/dashboard/brand", &[("name", "victim"), ("colour", "#123456")]).await;
 
@@ -100,7 +101,10 @@ async fn no_form_works_without_this_browsers_own_proof() {
 
     for (_, path) in routes(&["/"]).into_iter().filter(|(method, _)| method == Method::POST) {
         for proof in [&[][..], &[("csrf", "")], &[("csrf", foreign.as_str())]] {
-            admin.post_as_is(&path, &[FIELDS, proof].concat()).await.assert_says(403, "has expired");
+            admin
+                .post_as_is(&path, &[FIELDS, proof].concat())
+                .await
+                .assert_says(403, "has expired");
         }
         let from_afar = admin.request(Method::POST, &path).header("Sec-Fetch-Site", "same-site");
         admin.send(from_afar.body(format!("csrf={own}"))).await.assert_says(403, "has expired");
@@ -129,7 +133,10 @@ async fn behind_https_the_cookie_is_secure_and_links_ignore_the_host_header() {
     let mut browser = app.browser();
     let page = browser.get("/register").await;
     let cookie = page.header("Set-Cookie");
-    assert!(cookie.starts_with("__Host-") && cookie.ends_with("; Path=/; HttpOnly; SameSite=Lax; Secure"));
+    assert!(
+        cookie.starts_with("__Host-")
+            && cookie.ends_with("; Path=/; HttpOnly; SameSite=Lax; Secure")
+    );
 
     let body = format!("email=new@example.org&csrf={}", browser.proof().await);
     let request = browser.request(Method::POST, "/register").header("Host", "evil.example");

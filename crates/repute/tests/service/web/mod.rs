@@ -1,12 +1,19 @@
 //! The website, as a browser without script sees it.
 
+mod admin;
+mod business;
+mod dashboard;
+mod guards;
 mod public;
 mod public_address;
 mod public_limits;
+mod registration;
+mod sign_in;
 mod tools;
 
 use reqwest::Method;
 
+use crate::harness::browser::between;
 use crate::harness::{Answer, App};
 
 async fn open(app: &App, path: &str) -> Answer {
@@ -26,11 +33,4 @@ fn assert_hides(page: &Answer, parts: &[&str]) {
     for part in parts {
         assert!(!page.text.contains(part), "{part:?} in {}", page.text);
     }
-}
-
-/// The text from just after the first `start` up to the next `end`.
-#[track_caller]
-fn between<'t>(text: &'t str, start: &str, end: &str) -> &'t str {
-    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start:?} in {text}"));
-    rest.split_once(end).unwrap().0
 }

@@ -27,7 +27,10 @@ async fn an_account_begins_free_and_new_once_its_link_is_used() {
     browser.follow(&letter, "a second password").await.assert_says(400, "has been used");
     browser.sign_in("new@example.org", PASSWORD).await.assert_leads_to("/dashboard");
     let terms = app.admin().accounts().await.unwrap()[0].terms;
-    assert_eq!((terms.role, terms.standing(), terms.administrator), (Role::Free, Standing::New, false));
+    assert_eq!(
+        (terms.role, terms.standing(), terms.administrator),
+        (Role::Free, Standing::New, false)
+    );
 }
 
 #[tokio::test]
@@ -58,7 +61,8 @@ async fn no_answer_shows_who_has_an_account() {
 async fn mail_is_limited_for_each_mailbox_and_each_sender() {
     let app = App::start().await;
     for (number, status) in [(1, 303), (2, 303), (3, 303), (4, 429)] {
-        let (mut browser, email) = (app.browser_at(&format!("192.0.2.{number}")), format!("a+{number}@example.org"));
+        let (mut browser, email) =
+            (app.browser_at(&format!("192.0.2.{number}")), format!("a+{number}@example.org"));
         assert_eq!(ask(&mut browser, "/register", &email).await.status, status);
     }
     for number in 1..=11 {
