@@ -1,5 +1,7 @@
 //! How templates write numbers and words.
 
+#![expect(unreachable_pub, reason = "askama writes a filter's methods as public")]
+
 use std::fmt::Display;
 
 /// `1234567` as `1,234,567`. A word, such as `unlimited`, stays as it is.
