@@ -1,7 +1,7 @@
 // With the real server.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startRepute, statusFor, times, useSite } from "../rig/index.mjs";
+import { php, startRepute, statusFor, times, useSite } from "../rig/index.mjs";
 
 const [siteA, siteB] = [useSite(), useSite("-b")];
 const ATTACKER = "203.0.113.7";
@@ -50,4 +50,14 @@ test("what site A suffers, site B refuses before checking a password, and does n
   await server.stop();
   assert.equal((await siteB.visitor("198.51.100.1").logIn()).status, 302, "an absent server locks nobody out");
   assert.equal(siteB.recorded("password").length, 1);
+});
+
+test("the server takes a positive report", async (t) => {
+  const server = await startRepute(t);
+  const queued = siteA.spy("repute_report_queued");
+  await siteA.configure(server.member("a@example.org"));
+  await siteA.php(php`service(Reports\Reporter::class)->vouch(address('198.51.100.1'), 'Our monitoring');`);
+  await siteA.runJob("send_reports");
+  assert.deepEqual(queued(), [["198.51.100.1", "", "positive"]]);
+  assert.deepEqual(await siteA.sql("SELECT status, last_error FROM {api_queue}"), [{ status: "completed", last_error: "" }]);
 });
