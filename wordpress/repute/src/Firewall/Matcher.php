@@ -32,7 +32,7 @@ final class Matcher
      */
     public function match(array $parts, string $path): ?Hit
     {
-        foreach ($this->rules as $id => $rule) {
+        foreach ($parts === [] ? [] : $this->rules as $id => $rule) {
             foreach ($rule['targets'] as $target) {
                 $text = $parts[$target] ?? '';
                 // A pattern that is broken, or runs into PCRE's limits, gives false and is passed over.

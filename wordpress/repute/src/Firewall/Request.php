@@ -46,7 +46,7 @@ final class Request
             (string) ($server['HTTP_USER_AGENT'] ?? ''),
             (string) ($server['CONTENT_TYPE'] ?? ''),
             $body,
-            $body === '' ? [$post, array_column($_FILES, 'full_path')] : [],
+            $body === '' ? array_filter([$post, array_column($_FILES, 'full_path')]) : [],
         );
     }
 
@@ -63,6 +63,9 @@ final class Request
     /** @return array<string, string> */
     public function body(): array
     {
+        if ($this->body === '' && $this->fields === []) {
+            return [];
+        }
         // The declared type binds PHP, but no application: any of them may read the body as JSON.
         $json = json_decode($this->body, true, 64);
         $isForm = $this->isForm();
@@ -129,13 +132,19 @@ final class Request
     {
         $readings = [];
         foreach (array_filter($texts) as $text) {
-            $decoded = html_entity_decode(self::unescape(rawurldecode($text)), ENT_QUOTES | ENT_HTML5);
-            // SQL reads a comment as a space, and MySQL runs what stands in one that starts with "!".
-            $plain = (string) preg_replace('~/\*M?!\d*+|/\*(?:[^*]|\*(?!/)){0,200}+\*/|\*/~', ' ', $decoded);
-            array_push($readings, ...array_unique([$text, $decoded, $plain]));
+            array_push($readings, ...(strpbrk($text, '%&\\*') === false ? [$text] : self::readings($text)));
         }
         $parts = str_replace(self::SEPARATOR, ' ', $readings);
         return $parts === [] ? '' : self::SEPARATOR . implode(self::SEPARATOR, $parts) . self::SEPARATOR;
+    }
+
+    /** @return list<string> */
+    private static function readings(string $text): array
+    {
+        $decoded = html_entity_decode(self::unescape(rawurldecode($text)), ENT_QUOTES | ENT_HTML5);
+        // SQL reads a comment as a space, and MySQL runs what stands in one that starts with "!".
+        $plain = (string) preg_replace('~/\*M?!\d*+|/\*(?:[^*]|\*(?!/)){0,200}+\*/|\*/~', ' ', $decoded);
+        return array_values(array_unique([$text, $decoded, $plain]));
     }
 
     /** Undoes JSON's escapes, in a text that was cut short or is JSON inside another value. */
