@@ -32,8 +32,21 @@ final class PolicyText
             ),
             __('A blocked IP address is stored for as long as its block lasts, and for a while after.', 'repute'),
         ];
-        $text = Html::join(Html::of('p', implode(' ', array_filter($paragraphs))), Html::of('p', $this->sharing()));
+        $text = Html::join(
+            Html::of('p', implode(' ', array_filter($paragraphs))),
+            Html::of('p', $this->sharing()),
+            $this->settings->bool('2fa_enabled') ? Html::of('p', self::secondFactor()) : null,
+        );
         wp_add_privacy_policy_content('Repute', (string) $text);
+    }
+
+    private static function secondFactor(): string
+    {
+        return implode(' ', [
+            __('If you use a second factor, we store what it takes to check it, such as your phone number.', 'repute'),
+            __('Codes may reach you through a mail or text message service.', 'repute'),
+            __('A browser that you choose to trust gets a cookie, and we keep its kind and last IP address.', 'repute'),
+        ]);
     }
 
     private function sharing(): string

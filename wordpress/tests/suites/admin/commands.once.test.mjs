@@ -1,6 +1,7 @@
 // No Debian package holds WP-CLI, so a stand-in for its class takes the commands and calls them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { enrolApp } from "../../rig/factor.mjs";
 import { php, startStandIn, useSite } from "../../rig/index.mjs";
 
 const site = useSite();
@@ -14,6 +15,7 @@ const wp = (command, words = [], options = {}) => site.php(php`
     public static function error($text) { self::$output = "Error: $text"; }
   }), 'WP_CLI');
   service(Cli\Commands::class)->register();
+  service(TwoFactor\Console::class)->register();
   [$run, $synopsis] = \WP_CLI::$commands["repute $args[0]"];
   foreach (array_keys($args[2]) as $option) {
     str_contains($synopsis, "[--$option=") or throw new Exception("The synopsis lacks --$option.");
@@ -52,4 +54,18 @@ test("the queue is run", async (t) => {
   await site.configure((await startStandIn(t, () => ({}))).settings);
   await site.php(php`service(Reports\Reporter::class)->accuse(address('192.0.2.1'), 'failed_login');`);
   assert.equal(await wp("queue run"), "Sent: 1. Waiting: 0. Failed: 0.");
+});
+
+test("a second factor is enabled, shown and reset", async () => {
+  await enrolApp(site, "editor", { "2fa_roles": [] });
+  const enabled = site.spy("repute_2fa_method_enabled");
+  await wp("2fa enable", ["editor"]);
+  assert.deepEqual(enabled(), [[2, "email"]]);
+  await site.configure({ "2fa_methods": ["email"] });
+  assert.equal(await wp("2fa status", ["2"]), "totp: unavailable\nemail: active\nrecovery: active");
+  assert.match(await wp("2fa reset", ["nobody"]), /^Error: No user has/);
+  await wp("2fa reset", ["editor"]);
+  const visitor = site.visitor();
+  await visitor.logIn("editor");
+  assert.ok(visitor.isLoggedIn);
 });

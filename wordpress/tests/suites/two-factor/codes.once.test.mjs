@@ -49,7 +49,9 @@ test("a double submit signs in once, counts no miss, and sends the browser on", 
   const answers = await Promise.all([answer(visitor, page, code), answer(visitor, page, code)]);
   assert.equal(await sessionCount(site), 1);
   assert.deepEqual(await site.sql("SELECT id FROM {logs} WHERE event_type = '2fa_failed'"), []);
-  const late = answers.map(({ headers }) => headers.location).find((place) => place.includes("repute-expired"));
+  const late = answers.map(({ headers }) => headers.location).find((place) => place.includes("repute-note=expired"));
+  // Browsers send the login page only the cookie whose path is the whole site.
+  visitor.cookies = new Map([...visitor.cookies].filter(([name]) => name.startsWith("wordpress_logged_in_")));
   assert.match((await visitor.get(late)).headers.location, /wp-admin/);
 });
 

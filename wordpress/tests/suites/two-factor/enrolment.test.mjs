@@ -64,7 +64,8 @@ test("a change needs a proof from the last 15 minutes, which renewing the cookie
   site.advance(901);
   for (const each of [visitor, unprotected]) await each.get("/wp-login.php");
   const byPassword = await press(unprotected, await unprotected.get(PROFILE), "begin:totp");
-  assert.match(byPassword.headers.location, /wp-login.php.*reauth=1/);
+  assert.match((await unprotected.get(byPassword.headers.location)).text, /Log in again before you change/);
+  assert.equal(unprotected.isLoggedIn, false);
 
   const profile = await visitor.get(PROFILE);
   const challenge = await visitor.get((await press(visitor, profile, "remove:totp")).headers.location);
@@ -97,7 +98,7 @@ test("a required role gets 7 days, then 3 skips, then enrols at the login page",
   assert.equal(await sessionCount(site), 0);
   await press(visitor, codes, "continue");
   assert.ok(visitor.isLoggedIn);
-  assert.match((await press(thief, thiefs, "begin:totp")).headers.location, /repute-expired/);
+  assert.match((await press(thief, thiefs, "begin:totp")).headers.location, /repute-note=expired/);
 });
 
 test("a site that offers no method locks nobody out", async () => {
@@ -144,18 +145,4 @@ test("REPUTE_RESET_2FA resets the named user once, and only with the password", 
   assert.match((await followChallenge(visitor, await visitor.logIn())).text, /Set up a second factor/);
   await logInWithApp(site, visitor, await enrolApp(site));
   assert.match((await visitor.get(PROFILE)).text, /Remove REPUTE_RESET_2FA/);
-});
-
-test("the commands show, enable and reset a factor", async () => {
-  await enrolApp(site, "editor");
-  const enabled = site.spy("repute_2fa_method_enabled");
-  const run = (command, user) => site.php(php`
-    try { return service(TwoFactor\Console::class)->${command}($args); } catch (InvalidInput $error) { return $error->getMessage(); }`, user);
-  await run("enable", "editor");
-  assert.deepEqual(enabled(), [[2, "email"]]);
-  await site.configure({ "2fa_methods": ["email"] });
-  assert.equal(await run("status", "2"), "totp: unavailable\nemail: active\nrecovery: active");
-  assert.match(await run("reset", "nobody"), /No user has/);
-  await run("reset", "editor");
-  await signIn("editor");
 });

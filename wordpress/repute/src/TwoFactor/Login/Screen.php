@@ -19,7 +19,8 @@ use WP_Error;
  */
 final class Screen
 {
-    private const EXPIRED = 'repute-expired';
+    /** A query field that says why the user is asked for the password again. */
+    public const NOTE = 'repute-note';
 
     public function __construct(private readonly Api $api)
     {
@@ -47,19 +48,34 @@ final class Screen
         };
     }
 
-    #[Hook('wp_login_errors')]
-    public static function explainExpiry(mixed $errors): mixed
+    /** After a double submit, the first request has signed the browser in by the time it gets here. */
+    #[Hook('login_form_login')]
+    public static function forwardSignedIn(): void
     {
-        if ($errors instanceof WP_Error && isset($_GET[self::EXPIRED])) {
-            $errors->add('repute_2fa_expired', esc_html(Refused::expired()->getMessage()), 'message');
+        $input = Input::current();
+        if ($input->text(self::NOTE) === 'expired' && $input->text('interim-login') === '' && is_user_logged_in()) {
+            wp_safe_redirect($input->text('redirect_to') ?: admin_url());
+            exit;
+        }
+    }
+
+    #[Hook('wp_login_errors')]
+    public static function explain(mixed $errors): mixed
+    {
+        $note = match (Input::current()->text(self::NOTE)) {
+            'expired' => Refused::expired()->getMessage(),
+            'confirm' => __('Log in again before you change a second factor.', 'repute'),
+            default => null,
+        };
+        if ($errors instanceof WP_Error && $note !== null) {
+            $errors->add('repute_2fa_note', esc_html($note), 'message');
         }
         return $errors;
     }
 
-    /** After a double submit the browser has its cookies by now, and the login page sends it straight on. */
     public static function startOver(): never
     {
-        wp_safe_redirect(Handoff::url(['action' => '', self::EXPIRED => '1']));
+        wp_safe_redirect(Handoff::url(['action' => '', self::NOTE => 'expired']));
         exit;
     }
 }

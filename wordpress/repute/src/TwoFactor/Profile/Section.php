@@ -9,6 +9,7 @@ use Repute\Hook;
 use Repute\Html;
 use Repute\TwoFactor\Factors;
 use Repute\TwoFactor\Login\Handoff;
+use Repute\TwoFactor\Login\Screen;
 use Repute\TwoFactor\Policy;
 use Repute\TwoFactor\Purpose;
 use Repute\TwoFactor\View\Assets;
@@ -114,7 +115,7 @@ final class Section
             $this->handoff->open($actor, Purpose::Confirm);
             wp_safe_redirect(Handoff::url(['redirect_to' => self::url($edited)]));
         } else {
-            wp_safe_redirect(wp_login_url(self::url($edited), force_reauth: true));
+            wp_safe_redirect(add_query_arg(Screen::NOTE, 'confirm', wp_login_url(self::url($edited), true)));
         }
         exit;
     }
