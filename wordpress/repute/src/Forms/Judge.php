@@ -60,14 +60,15 @@ final class Judge
 
     private function judge(string $surface): Verdict
     {
-        $verdict = Verdict::of(self::submitted(), Markup::TRAP, $this->markup->proofName());
+        $fields = self::submitted();
+        $verdict = Verdict::of($fields, Markup::TRAP, $this->markup->proofName());
         if ($verdict === Verdict::Tripped) {
             $this->stats->add(Metric::Spam);
             $categories = self::CATEGORIES[$surface] ?? [];
             $this->dispatcher->countVisitor(Event::FormSpam, ['surface' => $surface], categories: $categories);
         }
         $isVetoed = $verdict === Verdict::Proved
-            && apply_filters('repute_form_proof_accepted', true, $surface) === false;
+            && apply_filters('repute_form_proof_accepted', true, $surface, $fields) === false;
         return $isVetoed ? Verdict::Failed : $verdict;
     }
 

@@ -137,5 +137,6 @@ final class Markup
     private static function enqueueScript(): void
     {
         wp_enqueue_script(self::SCRIPT, plugins_url('assets/form-proof.js', Plugin::file()), [], Plugin::VERSION, true);
+        do_action('repute_form_proof_enqueued');
     }
 }

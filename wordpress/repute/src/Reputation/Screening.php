@@ -43,7 +43,7 @@ final class Screening
     public function checkLogin(mixed $user, mixed $name = ''): mixed
     {
         if ($name !== '' && $name !== null) {
-            $this->check('login');
+            $this->checkBeforePassword();
         }
         return $user;
     }
@@ -53,7 +53,7 @@ final class Screening
     public function checkRestLogin(): void
     {
         if (defined('REST_REQUEST') && isset($_SERVER['PHP_AUTH_USER'])) {
-            $this->check('login');
+            $this->checkBeforePassword();
         }
     }
 
@@ -62,6 +62,12 @@ final class Screening
         if (in_array($surface, Filtered::strings('repute_reputation_form_surfaces', Markup::BUILT_IN), true)) {
             $this->check($surface);
         }
+    }
+
+    private function checkBeforePassword(): void
+    {
+        do_action('repute_login_attempted');
+        $this->check('login');
     }
 
     private function check(string $surface): void
