@@ -183,7 +183,7 @@ for (const [cause, breakIt] of Object.entries({
     assert.equal(await restLogIn(site, "totp", app.code()), 400);
     await assertNoSession(visitor);
     await answer(visitor, page, app.recovery[0]);
-    assert.match((await visitor.get("/wp-admin/tools.php")).text, /None of your methods works at present/);
+    assert.match((await visitor.get("/wp-admin/tools.php")).text, /Your second factor does not work at present/);
   });
 }
 

@@ -59,7 +59,7 @@ final class Reminder
             return null;
         }
         if (array_diff_key($this->factors->usable($user), [Recovery::ID => true]) === []) {
-            return __('None of your methods works at present, apart from recovery codes. Set one up again.', 'repute');
+            return __('Your second factor does not work at present. Set it up again.', 'repute');
         }
         $left = $this->recovery->left($this->factors->record($user, $this->recovery));
         /* translators: %d: number of codes */
