@@ -26,10 +26,19 @@ impl Claim {
 /// A claim and the address or range that it is about.
 pub type SourceEntry = (Network, Claim);
 
+crate::words! {
+    /// What a source may say about its addresses instead of accusing them. A label is no evidence.
+    pub enum Label {
+        Tor = "tor",
+    }
+}
+
 /// A named list, as its latest import left it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Source {
     pub name: Name,
+    /// With a label, the entries are in no score, blacklist or statistic.
+    pub label: Option<Label>,
     pub import: ImportId,
     pub entries: usize,
     pub imported_at: Timestamp,

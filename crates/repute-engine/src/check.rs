@@ -2,6 +2,7 @@
 
 use repute_core::account::Feature;
 use repute_core::score::{Assessment, Evidence, Summary};
+use repute_core::source::Label;
 use repute_core::{Address, CategorySet, Country, Name, Timestamp};
 
 use crate::{Caller, Engine, Metered, Result};
@@ -19,6 +20,7 @@ pub struct Check {
     pub last_reported: Option<Timestamp>,
     pub protected_as: Option<Name>,
     pub listed_by: Vec<Name>,
+    pub is_tor: bool,
     pub country: Option<Country>,
     pub asn: Option<u32>,
     pub isp: Option<String>,
@@ -64,6 +66,7 @@ impl Engine {
             last_reported: verdict.last_reported,
             protected_as: verdict.protected_as.cloned(),
             listed_by,
+            is_tor: rules.has_label(address, Label::Tor, now),
             country: location.country,
             asn: location.asn,
             isp: location.isp.map(str::to_owned),

@@ -1,11 +1,12 @@
-//! Downloading a blacklist, and counting its entries.
+//! Downloading a blacklist or the addresses with a label, and counting entries.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use parking_lot::Mutex;
 use repute_core::account::Feature;
-use repute_core::{AccountId, Timestamp};
+use repute_core::source::Label;
+use repute_core::{AccountId, Address, Timestamp};
 use tokio::task::spawn_blocking;
 
 use crate::ranking::{Ranking, Selection};
@@ -80,6 +81,12 @@ impl Engine {
         let ranking = self.ranking_at_hand().await?;
         let by_band = [90..=100, 75..=89, 50..=74, 25..=49].map(|scores| ranking.census(scores));
         Ok(ListCensus { all: by_band.into_iter().sum(), by_band })
+    }
+
+    /// The addresses with this label, in order. Needs any key, and costs no quota.
+    pub fn labelled(&self, caller: &Caller, label: Label) -> Result<Vec<Address>> {
+        caller.member()?;
+        Ok(self.index.rules().labelled(label, self.now()))
     }
 
     /// Costs no quota.

@@ -2,7 +2,7 @@
 
 use repute_core::account::{PlainKey, Token};
 
-pub(crate) fn entropy<const BYTES: usize>() -> Result<[u8; BYTES], getrandom::Error> {
+pub fn entropy<const BYTES: usize>() -> Result<[u8; BYTES], getrandom::Error> {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).map(|()| bytes)
 }

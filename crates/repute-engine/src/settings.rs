@@ -112,6 +112,8 @@ pub struct Lists {
     pub most_entries: usize,
     /// How many downloads one account may have under way.
     pub most_downloads: usize,
+    /// How many of an account's newest reports make its group list.
+    pub most_group_reports: usize,
     pub most_search_results: usize,
 }
 
@@ -122,6 +124,7 @@ impl Default for Lists {
             default_entries: 10_000,
             most_entries: 1_000_000,
             most_downloads: 64,
+            most_group_reports: 10_000,
             most_search_results: 50,
         }
     }

@@ -102,6 +102,7 @@ pub(super) struct FullCheck {
     #[schema(required, example = 64500)]
     asn: Option<u32>,
     num_distinct_users: u32,
+    /// Whether an imported list names it as a Tor exit. That is in no score.
     is_tor: bool,
     /// The imported sources that list the address.
     #[schema(value_type = Vec<String>)]
@@ -174,8 +175,7 @@ impl FullCheck {
             whitelist_reason: check.protected_as,
             asn: check.asn,
             num_distinct_users: check.summary.witnesses(),
-            // No list of Tor exits can be imported, so no address is known to be one.
-            is_tor: false,
+            is_tor: check.is_tor,
             listed_by: check.listed_by,
             debug_info: DebugInfo {
                 report_count: check.summary.reports(),

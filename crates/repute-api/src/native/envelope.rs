@@ -26,6 +26,10 @@ pub(super) struct Meta {
     pub(super) message: Option<Cow<'static, str>>,
 }
 
+impl Meta {
+    pub(super) const SUCCESS: Self = Self { success: true, code: 200, message: None };
+}
+
 pub(super) struct Reply<T> {
     envelope: Envelope<T>,
     allowance: Option<Allowance>,
@@ -33,10 +37,7 @@ pub(super) struct Reply<T> {
 
 impl<T> Reply<T> {
     pub(super) fn new(data: T) -> Self {
-        Self {
-            envelope: Envelope { meta: Meta { success: true, code: 200, message: None }, data },
-            allowance: None,
-        }
+        Self { envelope: Envelope { meta: Meta::SUCCESS, data }, allowance: None }
     }
 
     pub(super) fn saying(mut self, message: impl Into<Cow<'static, str>>) -> Self {

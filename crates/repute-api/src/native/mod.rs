@@ -7,14 +7,17 @@ mod bulk_report;
 mod categories;
 mod check;
 mod envelope;
+mod etag;
 mod failure;
 mod gate;
+mod group_list;
 mod openapi;
 mod relay;
 mod report;
 mod reports;
 mod search;
 mod statistics;
+mod tor_exits;
 mod trends;
 mod verify_key;
 mod whitelist;
@@ -57,6 +60,8 @@ fn endpoints() -> OpenApiRouter<Api> {
         .routes(routes!(blacklist::blacklist))
         .routes(routes!(blacklist::about::blacklist_categories))
         .routes(routes!(blacklist::about::blacklist_stats))
+        .routes(routes!(group_list::group_list))
+        .routes(routes!(tor_exits::tor_exits))
         .routes(routes!(statistics::stats_public))
         .routes(routes!(statistics::statistics))
         .routes(routes!(attack_map::attack_map_data))

@@ -3,7 +3,7 @@
 
 use repute_core::audit::Action;
 use repute_core::score::BLOCKING_THRESHOLD;
-use repute_core::source::{Source, SourceEntry};
+use repute_core::source::{Label, Source, SourceEntry};
 use repute_core::{ImportId, Name, Period, RangeMap};
 use tokio::time::{Instant, sleep};
 
@@ -32,6 +32,7 @@ impl Admin {
     pub async fn import(
         &self,
         name: &Name,
+        label: Option<Label>,
         entries: &[SourceEntry],
         lifetime: Period,
         mut progress: impl FnMut(usize),
@@ -57,6 +58,7 @@ impl Admin {
         let now = self.clock.now();
         let source = Source {
             name: name.clone(),
+            label,
             import,
             entries: entries.len(),
             imported_at: now,
@@ -65,14 +67,17 @@ impl Admin {
         let mut transaction = self.store.write().await?;
         let replaced = transaction.delete_source(name).await?;
         transaction.insert_source(&source).await?;
-        let detail = format!("{name}; entries: {}", entries.len());
+        let labelled = label.map(|label| format!("; label: {label}")).unwrap_or_default();
+        let detail = format!("{name}; entries: {}{labelled}", entries.len());
         self.conclude(transaction, None, Action::SourceImported, detail).await?;
         if let Some(replaced) = replaced {
             self.discard(replaced).await;
         }
 
         let listed = || entries.iter().filter(|(range, _)| !protection.covers(*range));
-        let blocking = || listed().filter(|(_, claim)| claim.confidence >= BLOCKING_THRESHOLD);
+        let blocking = || {
+            listed().filter(|(_, claim)| label.is_none() && claim.confidence >= BLOCKING_THRESHOLD)
+        };
         Ok(Imported {
             source,
             protected: entries.len() - listed().count(),

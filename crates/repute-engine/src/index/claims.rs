@@ -53,6 +53,10 @@ impl Claims {
             .reduce(Claim::merge)
     }
 
+    pub(crate) fn singles(&self) -> impl Iterator<Item = Address> {
+        self.singles.iter().map(|(address, _)| *address)
+    }
+
     pub(crate) fn singles_in(
         &self,
         span: RangeInclusive<Address>,

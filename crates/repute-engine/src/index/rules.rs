@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use repute_core::score::{Assessment, HalfLife, Immunity, Summary};
-use repute_core::source::Claim;
+use repute_core::source::{Claim, Label};
 use repute_core::{Address, CategorySet, Name, Network, RangeMap, Timestamp};
 
 use super::ListedSource;
@@ -57,8 +58,35 @@ impl Rules {
         self.sources_at(now).filter_map(|listed| listed.claims.about(range)).reduce(Claim::merge)
     }
 
-    /// The sources that have not expired.
+    /// The sources that accuse their entries and have not expired.
     pub(crate) fn sources_at(&self, now: Timestamp) -> impl Iterator<Item = &ListedSource> {
-        self.sources.iter().filter(move |listed| listed.source.expires_at > now)
+        self.sources_labelled(None, now)
+    }
+
+    /// A protected address has no label, since clients block by labels too.
+    pub(crate) fn has_label(&self, address: Address, label: Label, now: Timestamp) -> bool {
+        let mut sources = self.sources_labelled(Some(label), now);
+        sources.any(|listed| listed.claims.about(address.into()).is_some())
+            && !self.protected.covers(address)
+    }
+
+    /// The single addresses that [have the label](Self::has_label), in order.
+    pub(crate) fn labelled(&self, label: Label, now: Timestamp) -> Vec<Address> {
+        self.sources_labelled(Some(label), now)
+            .map(|listed| listed.claims.singles())
+            .kmerge()
+            .dedup()
+            .filter(|address| !self.protected.covers(*address))
+            .collect()
+    }
+
+    fn sources_labelled(
+        &self,
+        label: Option<Label>,
+        now: Timestamp,
+    ) -> impl Iterator<Item = &ListedSource> {
+        self.sources
+            .iter()
+            .filter(move |listed| listed.source.label == label && listed.source.expires_at > now)
     }
 }

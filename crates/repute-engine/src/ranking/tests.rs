@@ -70,6 +70,7 @@ fn source() -> impl Strategy<Value = ListedSource> {
             let expires_at = now().plus(Period::days(days_left));
             let source = Source {
                 name: Name::default(),
+                label: None,
                 import: ImportId(1),
                 entries: 0,
                 imported_at: now(),

@@ -79,9 +79,16 @@ impl<'a> Collector<'a> {
                 self.skip(row, SkipReason::LeadingZeros, error)
             }
             Err(error) => self.skip(row, SkipReason::NoAddress, error),
+            Ok(()) if self.options.label.is_some() && !self.is_one_address() => {
+                self.skip(row, SkipReason::Range, quoted(row.cell(Field::Address)))
+            }
             Ok(()) if row.columns.has_header() => Some(()),
             Ok(()) => self.check_unnamed_cells(row),
         }
+    }
+
+    fn is_one_address(&self) -> bool {
+        matches!(self.ranges.as_slice(), [range] if range.single().is_some())
     }
 
     /// Without a header, a second address may be the end of a span, a target or another entry.

@@ -9,10 +9,11 @@ mod json;
 mod limits;
 mod rows;
 mod tally;
+mod tor;
 
 use std::fmt;
 
-use repute_core::source::SourceEntry;
+use repute_core::source::{Label, SourceEntry};
 use repute_core::text::Quoted;
 use repute_core::{CategorySet, Timestamp};
 
@@ -30,8 +31,13 @@ const ROWS_PER_STEP: usize = 8192;
 /// The share of the work that is done when the last row is read. Sorting is the rest.
 const READING_SHARE: f64 = 0.8;
 
+/// The most addresses that one file may label. Any key can ask for all of them in one answer.
+const MOST_LABELLED: usize = 100_000;
+
 #[derive(Debug, Clone)]
 pub struct ListOptions {
+    /// With a label, only single addresses are read.
+    pub label: Option<Label>,
     /// For rows without their own.
     pub confidence: u8,
     /// For rows without their own.
@@ -60,6 +66,7 @@ pub enum Layout {
     Table { delimiter: char },
     Json,
     JsonLines,
+    TorExits,
 }
 
 impl fmt::Display for Layout {
@@ -72,6 +79,7 @@ impl fmt::Display for Layout {
             Self::Table { delimiter } => write!(f, "table separated by '{delimiter}'"),
             Self::Json => f.write_str("JSON list"),
             Self::JsonLines => f.write_str("JSON lines"),
+            Self::TorExits => f.write_str("list of Tor exits"),
         }
     }
 }
@@ -89,8 +97,14 @@ pub enum ListError {
     Prose(Quoted),
     #[error("the file has no usable entry; {0}")]
     NothingUsable(String),
-    #[error("the file is Tor's list of exits, and being an exit is no evidence of abuse")]
+    #[error(
+        "the file is Tor's list of exits, which is no evidence of abuse; give it the label tor"
+    )]
     TorExits,
+    #[error("line {0} lacks the exit's address or time, so the file may be cut short")]
+    IncompleteExit(usize),
+    #[error("the file has {0} addresses, and a label takes at most {MOST_LABELLED}")]
+    TooManyToLabel(usize),
     #[error("the file is not valid JSON, and may be cut short: {0}")]
     InvalidJson(String),
     #[error("the file is a message in JSON rather than a list: {0}")]
@@ -106,7 +120,7 @@ pub fn read_list(
     progress: &mut dyn FnMut(f64),
 ) -> Result<List, ListError> {
     let text = text_of(bytes)?;
-    let rows = Rows::recognise(&text)?;
+    let rows = Rows::recognise(&text, options.label)?;
 
     // Zeros that fill every group to three digits are decimal; any others could be octal.
     let padding = rows.try_for_each(|row| row.range().is_padded().then_some(()).ok_or(())).is_ok();
@@ -131,6 +145,9 @@ pub fn read_list(
     }
     if entries.is_empty() {
         return Err(ListError::NothingUsable(tally.first_causes()));
+    }
+    if options.label.is_some() && entries.len() > MOST_LABELLED {
+        return Err(ListError::TooManyToLabel(entries.len()));
     }
     let needs_date_order = tally.has(Remark::AmbiguousDate);
     let (skipped, row_notes) = tally.finish();

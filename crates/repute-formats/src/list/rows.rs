@@ -1,11 +1,13 @@
 //! The rows of a list, alike whether the file is a table or JSON.
 
+use repute_core::source::Label;
 use repute_core::text::Quoted;
 
 use super::json::Json;
+use super::tor::Exits;
 use super::{Layout, ListError};
 use crate::range::RangeText;
-use crate::table::{Columns, Dialect, Field, Record, Records, ShapeError, Table};
+use crate::table::{Columns, Dialect, Field, Record, ShapeError, Table};
 
 /// So many words beside a lone address make a sentence about it.
 const WORDS_OF_A_NOTICE: usize = 3;
@@ -31,15 +33,19 @@ impl Row<'_> {
 pub(super) enum Rows<'a> {
     Table { table: Table<'a>, text: &'a str },
     Json(Json<'a>),
+    Tor(Exits<'a>),
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn recognise(text: &'a str) -> Result<Self, ListError> {
+    pub(super) fn recognise(text: &'a str, label: Option<Label>) -> Result<Self, ListError> {
         if text.trim_start().starts_with(['{', '[']) {
             return Json::read(text).map(Self::Json);
         }
-        if Records::new(text, Dialect::Plain).take(10).any(|row| row.cell(0) == "ExitAddress") {
-            return Err(ListError::TorExits);
+        if let Some(exits) = Exits::recognise(text) {
+            return match label {
+                Some(Label::Tor) => exits.complete().map(Self::Tor),
+                None => Err(ListError::TorExits),
+            };
         }
         let mut table = Table::plain_or_delimited(text);
         // A file that shows no address at its start is still given the chance of a plain list.
@@ -53,6 +59,7 @@ impl<'a> Rows<'a> {
     ) -> Result<(), E> {
         let (table, text) = match self {
             Self::Json(json) => return json.try_for_each(visit),
+            Self::Tor(exits) => return exits.try_for_each(visit),
             Self::Table { table, text } => (table, text),
         };
         let (mut body, mut record) = (table.body.clone(), Record::default());
@@ -66,6 +73,7 @@ impl<'a> Rows<'a> {
     pub(super) fn layout(&self) -> Layout {
         match self {
             Self::Json(json) => json.layout,
+            Self::Tor(_) => Layout::TorExits,
             Self::Table { table, .. } => match table.dialect {
                 Dialect::Plain => Layout::Plain,
                 Dialect::Delimited(delimiter) => Layout::Table { delimiter },

@@ -10,6 +10,8 @@ pub enum SkipReason {
     NoAddress,
     LeadingZeros,
     SeveralAddresses,
+    /// Only single addresses take a label.
+    Range,
     BrokenRow,
     BadConfidence,
     SpecialPurpose,
@@ -23,6 +25,7 @@ impl fmt::Display for SkipReason {
             Self::NoAddress => "not an address or range",
             Self::LeadingZeros => "leading zeros",
             Self::SeveralAddresses => "several addresses on a line",
+            Self::Range => "a range, which takes no label",
             Self::BrokenRow => "broken row",
             Self::BadConfidence => "unusable confidence",
             Self::SpecialPurpose => "special-purpose address or range",

@@ -7,6 +7,7 @@ mod real_data;
 mod refusals;
 mod reports;
 mod rows;
+mod tor;
 
 use repute_core::CategorySet;
 use repute_core::testing::time;
@@ -16,6 +17,7 @@ const NOW: &str = "2026-12-31T00:00:00Z";
 
 fn options() -> ListOptions {
     ListOptions {
+        label: None,
         confidence: 50,
         categories: CategorySet::of(&[15]),
         now: time(NOW),

@@ -39,6 +39,8 @@ fn every_layout_of_a_feed_is_recognised() {
     }
     assert_eq!(skipped(&read("level1.netset").unwrap()), [(SkipReason::SpecialPurpose, 4)]);
     assert_eq!(read("tor-exit-addresses.txt"), Err(ListError::TorExits));
+    let exits = crate::tor::labelled(file("formats/tor-exit-addresses.txt")).unwrap();
+    assert_eq!(crate::ranges(&exits), ["203.0.113.9", "203.0.113.10"]);
 }
 
 #[test]

@@ -80,6 +80,7 @@ CREATE TABLE reports (
 );
 CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);
+CREATE INDEX reports_of_groups ON reports (account_id, reported_at, id) WHERE NOT echo;
 CREATE INDEX reports_by_time ON reports (reported_at);
 
 CREATE TABLE evidence (
@@ -132,6 +133,7 @@ CREATE TABLE import_chunks (
 
 CREATE TABLE sources (
     name        TEXT PRIMARY KEY,
+    label       TEXT,
     import_id   BIGINT NOT NULL REFERENCES imports,
     entries     BIGINT NOT NULL,
     imported_at BIGINT NOT NULL,

@@ -84,6 +84,7 @@ CREATE TABLE reports (
 ) STRICT;
 CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);
+CREATE INDEX reports_of_groups ON reports (account_id, reported_at, id) WHERE NOT echo;
 CREATE INDEX reports_by_time ON reports (reported_at);
 
 -- Derived from reports: a testimony for each witness of an address and, under account 0, the
@@ -141,6 +142,7 @@ CREATE TABLE import_chunks (
 
 CREATE TABLE sources (
     name        TEXT PRIMARY KEY,
+    label       TEXT, -- null unless the source labels its addresses instead of accusing them
     import_id   INTEGER NOT NULL REFERENCES imports,
     entries     INTEGER NOT NULL,
     imported_at INTEGER NOT NULL,

@@ -8,6 +8,7 @@ use repute_core::audit::{Action, Actor};
 use repute_core::brand::{Colour, Logo};
 use repute_core::relay::{Channel, Message};
 use repute_core::score::HalfLife;
+use repute_core::source::Label;
 use repute_core::totals::Grain;
 use repute_core::{
     AccountId, Address, AuditId, BundleId, CategorySet, Country, ImportId, KeyId, LinkId,
@@ -98,8 +99,8 @@ columns! {
     }
 
     String => String { Clone::clone, Some }
-    Action, Actor, Channel, Colour, Country, Email, Grain, Name, Network, Purpose, Role, Site,
-    Standing => String { ToString::to_string, |raw| raw.parse().ok() }
+    Action, Actor, Channel, Colour, Country, Email, Grain, Label, Name, Network, Purpose, Role,
+    Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }
     Message => String {

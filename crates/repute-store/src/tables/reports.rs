@@ -4,7 +4,7 @@ use repute_core::account::Standing;
 use repute_core::report::Report;
 use repute_core::score::{Burst, Witness};
 use repute_core::totals::Contribution;
-use repute_core::{AccountId, Address, CategorySet, ReportId};
+use repute_core::{AccountId, Address, CategorySet, ReportId, Timestamp};
 
 use crate::sql::{BATCH, Row};
 use crate::{Reader, Result, Transaction};
@@ -48,6 +48,25 @@ impl Reader {
             .bind(&most)
             .all(report)
             .await
+    }
+
+    /// Up to `most` of an account's reports that have weight and happened after `moment`, newest
+    /// first.
+    pub async fn reports_by_since(
+        &mut self,
+        account: AccountId,
+        moment: Timestamp,
+        most: usize,
+    ) -> Result<Vec<Report>> {
+        self.sql(
+            "SELECT * FROM reports WHERE account_id = ? AND reported_at > ? AND NOT echo
+             ORDER BY reported_at DESC, id DESC LIMIT ?",
+        )
+        .bind(&account)
+        .bind(&moment)
+        .bind(&most)
+        .all(report)
+        .await
     }
 
     /// The reports on an address that have weight, newest first.

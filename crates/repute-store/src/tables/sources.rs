@@ -14,6 +14,7 @@ impl Reader {
             .all(|row| {
                 Ok(Source {
                     name: row.get("name")?,
+                    label: row.get("label")?,
                     import: row.get("import_id")?,
                     entries: row.get("entries")?,
                     imported_at: row.get("imported_at")?,
@@ -94,15 +95,19 @@ impl Unordered {
 impl Transaction {
     pub async fn insert_source(&mut self, source: &Source) -> Result<()> {
         self.announce(Change::Sources);
-        self.sql("INSERT INTO sources (name, import_id, entries, imported_at, expires_at) VALUES (?, ?, ?, ?, ?)")
-            .bind(&source.name)
-            .bind(&source.import)
-            .bind(&source.entries)
-            .bind(&source.imported_at)
-            .bind(&source.expires_at)
-            .execute()
-            .await
-            .map(drop)
+        self.sql(
+            "INSERT INTO sources (name, label, import_id, entries, imported_at, expires_at)
+             VALUES (?, ?, ?, ?, ?, ?)",
+        )
+        .bind(&source.name)
+        .bind(&source.label)
+        .bind(&source.import)
+        .bind(&source.entries)
+        .bind(&source.imported_at)
+        .bind(&source.expires_at)
+        .execute()
+        .await
+        .map(drop)
     }
 
     /// Returns the import that the source pointed to, if there was such a source.

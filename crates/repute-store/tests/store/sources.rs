@@ -13,7 +13,7 @@ fn entries(confidence: u8) -> Vec<SourceEntry> {
 
 fn source(name: &str, import: ImportId) -> Source {
     let (imported_at, expires_at) = (minute(2), minute(60));
-    Source { name: name.parse().unwrap(), import, entries: 4, imported_at, expires_at }
+    Source { name: name.parse().unwrap(), label: None, import, entries: 4, imported_at, expires_at }
 }
 
 #[tokio::test]

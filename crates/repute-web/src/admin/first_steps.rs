@@ -28,7 +28,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
         overview: engine.service_statistics(&visit.caller).await?,
         has_authenticator: visit.session()?.security().await?.has_authenticator,
         protects_its_own: admin.protected_ranges().await?.iter().any(|it| !built_in.contains(it)),
-        has_a_source: !admin.sources().await?.is_empty(),
+        has_a_source: admin.sources().await?.iter().any(|source| source.label.is_none()),
         has_geo_data: !engine.geo().current().is_empty(),
         sends_mail: engine.can_send(Channel::Mail),
     })

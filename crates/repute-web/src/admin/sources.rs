@@ -36,7 +36,9 @@ pub(super) async fn import(visit: Visit) -> Answer {
     let (name, lifetime, file) =
         (fields.required("name")?, fields.required("expires")?, fields.required_file()?);
     let confidence = fields.required("confidence").ok().filter(|score| *score <= 100);
+    let label = fields.optional("label")?;
     let options = ListOptions {
+        label,
         confidence: confidence
             .ok_or_else(|| Problem::at("confidence", "give a score from 0 to 100"))?,
         categories: fields.optional("categories")?.unwrap_or_default(),
@@ -46,7 +48,7 @@ pub(super) async fn import(visit: Visit) -> Answer {
     };
     let reading = spawn_blocking(move || read_list(&file, &options, &mut drop));
     let list = reading.await.map_err(Error::from)?.map_err(|cause| Problem::at("file", cause))?;
-    let imported = visit.admin()?.import(&name, &list.entries, lifetime, drop).await?;
+    let imported = visit.admin()?.import(&name, label, &list.entries, lifetime, drop).await?;
     render(ImportedPage { visit: &visit, list, imported })
 }
 

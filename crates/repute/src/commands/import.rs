@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use repute_core::score::BLOCKING_THRESHOLD;
+use repute_core::source::Label;
 use repute_core::{CategorySet, Name, Period};
 use repute_engine::{Clock, Imported};
 use repute_formats::{DateOrder, List, ListError, ListOptions, read_list};
@@ -22,6 +23,9 @@ pub(crate) struct Import {
     /// The source's name; importing it again replaces all its entries
     #[arg(long, value_name = "NAME")]
     source: Name,
+    /// Label the addresses instead of accusing them, which changes no score: tor
+    #[arg(long, conflicts_with_all = ["confidence", "categories"])]
+    label: Option<Label>,
     /// The score of entries without their own; firewalls block from 75
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u8).range(..=100))]
     confidence: u8,
@@ -48,7 +52,7 @@ impl Import {
                 "{human_pos} of {human_len}",
             );
             let imported = admin
-                .import(&self.source, &list.entries, self.expires, |staged| {
+                .import(&self.source, self.label, &list.entries, self.expires, |staged| {
                     bar.set_position(staged as u64)
                 })
                 .await;
@@ -61,6 +65,7 @@ impl Import {
 
     fn read(&self, settings: &Settings) -> Result<List> {
         let options = ListOptions {
+            label: self.label,
             confidence: self.confidence,
             categories: self.categories.unwrap_or_default(),
             now: Clock::system().now(),
@@ -75,6 +80,7 @@ impl Import {
                     "{error}; if that is meant, change the limit with --set import.{}=N",
                     error.limit()
                 ),
+                ListError::TorExits => anyhow!("{error} with --label tor"),
                 error => error.into(),
             },
         )
@@ -106,10 +112,13 @@ impl Import {
         if *protected > 0 {
             output::line(format_args!("Protected, and so never listed: {}.", entries(*protected)))?;
         }
-        output::line(format_args!(
-            "At {BLOCKING_THRESHOLD} or more, where firewalls block: {}.",
-            entries(*blocking)
-        ))?;
+        output::line(match source.label {
+            Some(label) => format!("They have the label {label}, which changes no score."),
+            None => format!(
+                "At {BLOCKING_THRESHOLD} or more, where firewalls block: {}.",
+                entries(*blocking)
+            ),
+        })?;
 
         for note in &list.notes {
             eprintln!("Note: {note}.");
@@ -118,7 +127,7 @@ impl Import {
             eprintln!("To have such dates read, give --dates day-first or --dates month-first.");
         }
         let took_ours = list.entries.iter().any(|(_, claim)| claim.confidence == self.confidence);
-        if took_ours && self.confidence < BLOCKING_THRESHOLD {
+        if took_ours && self.label.is_none() && self.confidence < BLOCKING_THRESHOLD {
             eprintln!(
                 "To block the rows that have no confidence of their own, import again with --confidence {BLOCKING_THRESHOLD}."
             );

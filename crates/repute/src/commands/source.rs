@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Subcommand;
 use repute_core::Name;
+use repute_core::source::Label;
 use repute_engine::{Admin, Clock};
 
 use super::{administer, let_servers_follow};
@@ -30,12 +31,13 @@ impl Command {
                     let expired = if source.expires_at <= now { " (expired)" } else { "" };
                     [
                         source.name.to_string(),
+                        source.label.map_or("-", Label::word).into(),
                         source.entries.to_string(),
                         source.imported_at.to_string(),
                         format!("{}{expired}", source.expires_at),
                     ]
                 });
-                output::table(["NAME", "ENTRIES", "IMPORTED", "EXPIRES"], rows)?;
+                output::table(["NAME", "LABEL", "ENTRIES", "IMPORTED", "EXPIRES"], rows)?;
             }
             Self::Remove { name } => {
                 admin.remove_source(&name).await?;

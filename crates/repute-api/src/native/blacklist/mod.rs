@@ -6,7 +6,7 @@ mod render;
 
 use axum::Extension;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
 use repute_core::CategorySet;
@@ -16,7 +16,7 @@ use repute_engine::{Caller, Error, ListQuery};
 use tokio::task::spawn_blocking;
 
 use self::render::{Format, JsonList};
-use super::Failure;
+use super::{Failure, etag};
 use crate::Api;
 use crate::input::{BadInput, Query};
 
@@ -73,18 +73,14 @@ pub(super) async fn blacklist(
     };
 
     let list = api.engine.blacklist(&caller, wanted).await?;
-    let digest = format!(
-        "{:032x}",
-        if format == Format::Txt { list.members_digest() } else { list.entries_digest() }
-    );
+    let digest = if format == Format::Txt { list.members_digest() } else { list.entries_digest() };
     let about = [
-        (ETAG.as_str(), format!("W/\"{digest}\"")),
-        (CACHE_CONTROL.as_str(), "private, no-cache".into()),
         ("x-total-count", list.total().to_string()),
         ("x-generated-at", list.generated_at().to_string()),
     ];
-    if has_already(&headers, &digest) {
-        return Ok((StatusCode::NOT_MODIFIED, about).into_response());
+    let tag = etag::headers(digest);
+    if etag::has_already(&headers, digest) {
+        return Ok((StatusCode::NOT_MODIFIED, tag, about).into_response());
     }
 
     // HTTP/1.0, which nginx speaks to upstreams by default, has no chunks. Without a length, a
@@ -99,7 +95,7 @@ pub(super) async fn blacklist(
         (list, None)
     };
     let body = format.stream(list, wanted.minimum_score, api.settings.download_timeout);
-    Ok((about, length, [(CONTENT_TYPE, format.content_type())], body).into_response())
+    Ok((tag, about, length, [(CONTENT_TYPE, format.content_type())], body).into_response())
 }
 
 fn minimum_score(query: &Query) -> Result<u8, BadInput> {
@@ -110,11 +106,4 @@ fn minimum_score(query: &Query) -> Result<u8, BadInput> {
         )),
         (one, other) => Ok(one.or(other).unwrap_or(BLOCKING_THRESHOLD)),
     }
-}
-
-/// Looks for the digest anywhere in the header. Compressing proxies weaken tags or add `-gzip`
-/// to them, and scripts lose the quotes.
-fn has_already(headers: &HeaderMap, digest: &str) -> bool {
-    let mut tags = headers.get_all(IF_NONE_MATCH).iter().filter_map(|value| value.to_str().ok());
-    tags.any(|tags| tags == "*" || tags.contains(digest))
 }

@@ -96,7 +96,7 @@ impl Community {
             (Network::from(attacker.address), claim)
         }));
         entries.sort_by_key(|(network, _)| *network);
-        admin.import(&"example-feed".parse()?, &entries, Period::days(14), drop).await?;
+        admin.import(&"example-feed".parse()?, None, &entries, Period::days(14), drop).await?;
         Ok(())
     }
 

@@ -38,6 +38,8 @@ fn endpoints() -> Vec<Endpoint> {
         get("/blacklist", Some(Contributor), (0, 0, 0)),
         get("/blacklist-categories", Some(Free), (0, 0, 0)),
         get("/blacklist-stats", Some(Free), (0, 0, 0)),
+        get("/group-list", Some(Free), (0, 0, 0)),
+        get("/tor-exits", Some(Free), (0, 0, 0)),
         get("/reports/203.0.113.7", Some(Professional), (0, 0, 0)),
         post(
             "/bulk-check",

@@ -13,6 +13,7 @@ mod client_address;
 mod clients_in_the_field;
 mod comments;
 mod errors;
+mod group_list;
 mod limits;
 mod nodes;
 mod protection;
@@ -26,6 +27,7 @@ mod search;
 mod sources;
 mod tidy;
 mod tools;
+mod tor_exits;
 mod verify_key;
 mod wire;
 

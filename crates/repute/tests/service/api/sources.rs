@@ -11,6 +11,7 @@ use crate::harness::App;
 /// Reads a file as `repute import --confidence 80` does.
 pub(super) fn read(app: &App, file: &str) -> List {
     let options = ListOptions {
+        label: None,
         confidence: 80,
         categories: CategorySet::EMPTY,
         now: app.clock.now(),
@@ -22,7 +23,7 @@ pub(super) fn read(app: &App, file: &str) -> List {
 
 pub(super) async fn import_file(app: &App, file: &str) {
     let (name, list) = ("file".parse().unwrap(), read(app, file));
-    app.admin().import(&name, &list.entries, Period::days(14), drop).await.unwrap();
+    app.admin().import(&name, None, &list.entries, Period::days(14), drop).await.unwrap();
     app.settle().await;
 }
 
@@ -117,7 +118,7 @@ async fn an_import_replaces_its_own_source_and_no_other() {
 async fn an_empty_import_leaves_the_source_as_it_was() {
     let app = App::start().await;
     app.import("feed", &[(ATTACKER, 90)]).await;
-    app.admin().import(&"feed".parse().unwrap(), &[], Period::DAY, drop).await.unwrap_err();
+    app.admin().import(&"feed".parse().unwrap(), None, &[], Period::DAY, drop).await.unwrap_err();
     app.settle().await;
     assert_eq!(app.member(Role::Free).await.score(ATTACKER).await, 90);
 }

@@ -41,3 +41,18 @@ async fn a_running_server_drops_a_removed_source_and_keeps_the_others() {
     await_blacklist(&watcher, &[]).await;
     program.run("source remove harsh").assert_refused("there is no source called 'harsh'");
 }
+
+#[tokio::test]
+async fn tor_exits_are_imported_only_as_a_label() {
+    let (program, _server, watcher) = running().await;
+    program.write("exits.txt", "ExitNode 00AB\nExitAddress 203.0.113.7 2026-06-01 00:00:00\n");
+    let import = |options| program.run(&format!("import exits.txt --source exits {options}"));
+    import("").assert_refused("--label tor");
+    import("--label vpn").assert_refused("not one of tor");
+    import("--label tor --confidence 90").assert_refused("--confidence");
+
+    assert!(import("--label tor").success().contains("changes no score"));
+    assert_eq!(column(&program.ok("source list"), "LABEL"), ["tor"]);
+    eventually("the label", async || watcher.check("203.0.113.7").await["isTor"] == true).await;
+    assert_eq!(watcher.score("203.0.113.7").await, 0);
+}

@@ -168,7 +168,7 @@ impl App {
         );
         entries.sort_by_key(|(range, _)| *range);
         self.admin()
-            .import(&source.parse().unwrap(), &entries, Period::days(14), drop)
+            .import(&source.parse().unwrap(), None, &entries, Period::days(14), drop)
             .await
             .unwrap();
         self.settle().await;

@@ -90,6 +90,22 @@ async fn sources_and_protection_change_the_next_check_and_the_checklist() {
 }
 
 #[tokio::test]
+async fn tor_exits_are_imported_as_a_label_and_marked() {
+    let app = App::start().await;
+    let (member, mut admin) = (app.member(Role::Free).await, app.administrator().await);
+    let file = b"ExitNode 00AB\nExitAddress 203.0.113.7 2026-06-01 00:00:00\n";
+    let form =
+        |label| [("name", "exits"), ("label", label), ("confidence", "90"), ("expires", "2d")];
+    admin.upload("/admin/sources", &form(""), file).await.assert_says(400, "no evidence");
+    assert!(!admin.read("/ip/203.0.113.7").await.contains("Tor exit"));
+
+    admin.upload("/admin/sources", &form("tor"), file).await.assert_says(200, "changes no score");
+    assert!(admin.read("/admin/sources").await.contains("Label: tor"));
+    assert!(admin.read("/ip/203.0.113.7").await.contains("Tor exit"));
+    assert_eq!(member.score("203.0.113.7").await, 0);
+}
+
+#[tokio::test]
 async fn bundles_are_credited_and_refunded_once() {
     let app = App::start().await;
     let mut owner = app.signed_in("shop@example.org", Role::Professional).await;
