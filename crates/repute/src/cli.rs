@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use repute_tools::Condition;
@@ -13,8 +13,8 @@ use crate::client::{self, Refusal};
 use crate::commands::{
     account, bundle, config, demo, geo, import, key, protect, serve, site, source, tool,
 };
-use crate::output;
 use crate::settings::{Layers, Settings};
+use crate::{fleet, output};
 
 /// A self-hosted IP threat-reputation service.
 #[derive(Parser)]
@@ -73,6 +73,9 @@ enum Command {
     Config,
     #[command(flatten)]
     Client(client::Command),
+    /// Read and apply the WordPress plugin's settings across sites
+    #[command(subcommand)]
+    Fleet(fleet::Command),
     /// Run a DNS, mail or web diagnostic on this machine
     Tool(tool::Tool),
     /// Print a script that completes commands in your shell
@@ -114,6 +117,7 @@ fn is_meant_for_tool() -> bool {
 }
 
 async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
+    let has_assignments = !flags.set.is_empty();
     let settings = |listen| flags.load(listen);
     match command {
         Command::Serve(serve) => serve::run(settings(serve.listen)?).await?,
@@ -128,6 +132,10 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Geo(command) => command.run(&settings(None)?).await?,
         Command::Config => config::run(&settings(None)?)?,
         Command::Client(command) => return command.run().await,
+        Command::Fleet(command) => {
+            ensure!(!has_assignments, "--set is for the service; for sites, use --value");
+            command.run().await?;
+        }
         Command::Tool(tool) => return Ok(tool.run(settings(None)).await),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -154,7 +162,7 @@ impl SettingsFlags {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
     Ok((key.trim().into(), value.into()))
 }

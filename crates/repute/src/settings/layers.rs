@@ -14,7 +14,8 @@ use super::Settings;
 const PREFIX: &str = "REPUTE_";
 
 /// Variables with our prefix that are no settings.
-const OTHER_VARIABLES: &[&str] = &["REPUTE_CONFIG", "REPUTE_KEY", "REPUTE_URL", "REPUTE_TEST_"];
+const OTHER_VARIABLES: &[&str] =
+    &["REPUTE_CONFIG", "REPUTE_KEY", "REPUTE_SIGNING_KEY", "REPUTE_URL", "REPUTE_TEST_"];
 
 #[derive(Debug, Default)]
 pub struct Layers {

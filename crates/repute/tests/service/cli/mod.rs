@@ -3,6 +3,7 @@ mod client;
 mod demo;
 mod durability;
 mod first_start;
+mod fleet;
 mod geo;
 mod import;
 mod import_under_way;
