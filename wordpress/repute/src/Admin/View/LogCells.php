@@ -81,6 +81,7 @@ final class LogCells
             'fake_bot' => __('Fake crawler', 'repute'),
             'form' => __('Form check', 'repute'),
             'hidden_login' => __('Hidden login', 'repute'),
+            'tor' => __('Tor exit', 'repute'),
             default => $context,
         };
     }
