@@ -6,7 +6,7 @@ import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { REPOSITORY, RIG } from "./paths.mjs";
 
-const BINARY = `${REPOSITORY}target/debug/repute`;
+export const BINARY = `${REPOSITORY}target/debug/repute`;
 
 /** Starts target/debug/repute on an empty database, until the end of the test `t`. */
 export async function startRepute(t, ...serveArguments) {
