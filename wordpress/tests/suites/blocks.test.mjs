@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { block, php, statusFor, times, useSite, whitelist } from "../rig/index.mjs";
+import { setUpGuard } from "../rig/guard.mjs";
+import { basicAuth, block, php, statusFor, times, useSite, whitelist } from "../rig/index.mjs";
 
 const site = useSite();
 const ADDRESS = "203.0.113.7";
@@ -123,6 +124,27 @@ test("a signed-in editor survives an automatic block, but not a manual one", asy
   await block(site, ADDRESS);
   assert.equal(await statusFor(editor), 403);
 });
+
+test("a block that an editor survives still ends that editor's guesses at other accounts", async () => {
+  const editor = site.visitor();
+  await editor.logIn("editor");
+  assert.deepEqual((await fail(6, editor)).map(({ status }) => status), [200, 200, 200, 200, 200, 403]);
+  assert.equal((await editor.get("/wp-json/wp/v2/types", { headers: basicAuth("staging", "gate") })).status, 200);
+});
+
+for (const layer of ["engine", "guard"]) {
+  test(`behind an unnamed private proxy the ${layer} closes the login, and not the site`, async () => {
+    if (layer === "guard") await setUpGuard(site);
+    const behind = (address) => site.visitor("10.0.0.1", { "X-Forwarded-For": address });
+    await behind(ADDRESS).get("/.env");
+    const reader = behind("198.51.100.1");
+    assert.deepEqual([await statusFor(reader), await statusFor(site.visitor("10.0.0.1"))], [200, 403]);
+    assert.equal((await reader.logIn()).status, 403);
+    assert.equal((await reader.get("/wp-json/wp/v2/users/me", { headers: basicAuth("admin", "guess") })).status, 403);
+    await block(site, "10.0.0.1");
+    assert.equal(await statusFor(reader), 403);
+  });
+}
 
 test("a forged header neither dodges a block nor frames another address", async () => {
   await fail(5, site.visitor(ADDRESS, { "X-Forwarded-For": "198.51.100.1" }));

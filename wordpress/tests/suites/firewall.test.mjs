@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setUpGuard } from "../rig/guard.mjs";
-import { applicationPassword, detections, PASSWORD, php, statusFor, times, useSite } from "../rig/index.mjs";
+import { applicationPassword, detections, PASSWORD, php, statusFor, times, useSite, whitelist } from "../rig/index.mjs";
 import { call } from "../rig/xmlrpc.mjs";
 
 const site = useSite();
@@ -10,6 +10,9 @@ const SCRIPT = encodeURIComponent("<script>alert(1)</script>");
 const SAMPLE = "<pre>' OR 1=1 UNION SELECT 1,2</pre><script>alert(1)</script> eval($_POST['x']);";
 const status = async (path) => (await site.visitor().get(path)).status;
 const except = (...scope) => site.php(php`return service(Firewall\Exceptions::class)->add(...$args);`, scope);
+const exceptFromLog = () => site.php(php`
+  $entry = service(Log\Log::class)->page(new Storage\Listing(), eventType: 'access_denied')->items[0];
+  return service(Firewall\Exceptions::class)->addFor($entry);`);
 
 test("SQL and script take three hits to block, a traversal one", async () => {
   await times(2, () => status(`/?s=${SQL}`));
@@ -24,6 +27,27 @@ test("SQL and script take three hits to block, a traversal one", async () => {
 test("a comment that quotes a backdoor is refused, but does not block at once", async () => {
   assert.equal((await site.visitor().post("/wp-comments-post.php", { comment: "I found eval($_POST['x']) there" })).status, 403);
   assert.equal(await statusFor(site.visitor()), 200);
+});
+
+test("an editor's tab that sends a draft after the session has ended does not get the address blocked", async () => {
+  const editor = site.visitor();
+  await editor.logIn("editor");
+  await site.php(php`\WP_Session_Tokens::destroy_all_for_all_users();`);
+  const answers = await times(4, () => editor.post("/wp-admin/admin-ajax.php", { action: "heartbeat", content: SAMPLE }));
+  assert.deepEqual(answers.map(({ json }) => json.data.context), Array(4).fill("waf"));
+  assert.equal(await statusFor(site.visitor()), 200);
+});
+
+test("an attack on XML-RPC is refused in another plugin's method, and in a body that is not XML", async () => {
+  await site.configure({ auto_block: false });
+  site.snippet(php`function add_note($text) { return "added $text"; }
+    add_filter('xmlrpc_methods', fn ($methods) => [...$methods, 'notes.add' => 'Repute\add_note']);`);
+  const add = (text, address) => call(site.visitor(address), "notes.add", text);
+  assert.match((await add("milk")).text, /added milk/);
+  assert.equal((await add(SAMPLE)).status, 403);
+  assert.equal((await site.visitor().request("POST", "/xmlrpc.php", { json: { text: SAMPLE } })).status, 403);
+  await whitelist(site, "198.51.100.1");
+  assert.match((await add(SAMPLE, "198.51.100.1")).text, /added .*UNION/);
 });
 
 test("an editor's odd search is refused, but not held against the address", async () => {
@@ -49,15 +73,31 @@ for (const layer of ["engine", "guard"]) {
       await prepare();
       assert.equal(await status(`/sample-page/?q=${SQL}`), 403);
       if (layer === "guard") await site.runJob("sync_guard");
-      const id = await site.php(php`
-        $entry = service(Log\Log::class)->page(new Storage\Listing(), eventType: 'access_denied')->items[0];
-        return service(Firewall\Exceptions::class)->addFor($entry);`);
+      const id = await exceptFromLog();
       assert.equal(await status(`/sample-page/?q=${SQL}`), 200);
       assert.equal(await status(`/sample-page/?q=${SQL}&r=${SCRIPT}`), 403, "an excepted match must not end the scan");
       assert.equal(await status(`/hello-world/?q=${SQL}&r=/sample-page/`), 403);
       assert.equal(await status(`/sample-page/../wp-login.php?q=${SQL}`), 403);
       await site.php(php`service(Firewall\Exceptions::class)->remove($args);`, id);
       assert.equal(await status(`/sample-page/?q=${SQL}`), 403);
+    });
+
+    test("the exception from a row of the front page covers that page, and not the site", async () => {
+      await prepare();
+      await status(`/?q=${SQL}`);
+      if (layer === "guard") await site.runJob("sync_guard");
+      await exceptFromLog();
+      assert.deepEqual([await status(`/?q=${SQL}`), await status(`/wp-admin/admin-ajax.php?q=${SQL}`)], [200, 403]);
+    });
+
+    test("a backdoor typed into the site's own search box takes three hits to block", async () => {
+      if (layer === "guard") await setUpGuard(site);
+      const statuses = await times(3, async () => {
+        await site.visitor().get("/?s=eval(base64_decode('", { headers: { Referer: `${site.url}/` } });
+        if (layer === "guard") await site.runJob("sync_guard");
+        return statusFor(site.visitor());
+      });
+      assert.deepEqual(statuses, [200, 200, 403]);
     });
 
     test("a group or a path can be excepted as a whole", async () => {

@@ -72,6 +72,42 @@ test("hits are imported exactly once into the log and the ladder", async () => {
   assert.deepEqual([await plain(), await plain("198.51.100.1")], [403, 200]);
 });
 
+test("an import that dies loses nothing and repeats nothing, and takes along what arrives meanwhile", async () => {
+  await setUpGuard(site);
+  await times(101, attack);
+  await site.visitor("198.51.100.1").get("/plain.php?f=../wp-config.php");
+  const importWith = (listener) => site.php(php`
+    add_action('repute_ip_blocked', fn ($address) => $address === '198.51.100.1' && ${listener});
+    service(Guard\Importer::class)->import();`);
+  const logged = async () => +(await site.sql("SELECT SUM(occurrences) n FROM {logs} WHERE event_type = 'access_denied'"))[0].n;
+  await assert.rejects(importWith("exit"));
+  await site.php(php`service(Storage\Database::class)->locked('guard_import', 60, fn () => null);`);
+  assert.equal(await logged(), 100);
+  await importWith(php`(new Guard\Spool(service(Guard\Files::class)->folder))->append(['address' => '192.0.2.1', 'refused' => true]) === null`);
+  assert.equal(await logged(), 103);
+  assert.equal(fs.statSync(`${FOLDER}/spool.php`).size, 0);
+});
+
+test("a false login cookie only puts a block off", async () => {
+  await setUpGuard(site);
+  const forger = site.visitor("203.0.113.7", { Cookie: "wordpress_logged_in_x=admin" });
+  const afterProbes = async (count) => {
+    await times(count, () => forger.get("/plain.php?f=../wp-config.php"));
+    await site.runJob("sync_guard");
+    return statusFor(forger);
+  };
+  assert.deepEqual([await afterProbes(20), await afterProbes(1)], [200, 403]);
+});
+
+test("a block that left the database unannounced leaves the guard with the hourly job", async () => {
+  await setUpGuard(site);
+  await block(site, "203.0.113.7");
+  await site.sql("DELETE FROM {blocked}");
+  assert.equal(await plain(), 403);
+  await site.runJob("rebuild_guard");
+  assert.equal(await plain(), 200);
+});
+
 test("a full spool stops growing, and the guard goes on refusing", async () => {
   await setUpGuard(site);
   await attack();

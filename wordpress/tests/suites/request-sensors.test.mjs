@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { detections, php, statusFor, times, useSite } from "../rig/index.mjs";
+import { detections, php, startStandIn, statusFor, times, useSite } from "../rig/index.mjs";
 
 const site = useSite();
 const get = (path, headers) => site.visitor().get(path, { headers });
 const appendTo = (filter, item) => site.snippet(`add_filter('${filter}', fn ($list) => [...$list, '${item}']);`);
 
-test("twelve misses are a scan; images, maps, moved pages and signed-in users are not", async () => {
+test("twelve misses are a scan; images, styles, scripts, moved pages and signed-in users are not", async () => {
   const detected = detections(site);
   const member = site.visitor();
   await member.logIn("subscriber");
   await member.get("/missing");
-  for (const path of ["/a.png", "/app.js.map", "/apple-touch-icon.PNG", "/.well-known/x"]) await get(path);
+  for (const path of ["/a.png", "/a.css?ver=1", "/a.js", "/app.js.map", "/apple-touch-icon.PNG", "/.well-known/x"]) await get(path);
   assert.equal((await get("/2020/hello-world/")).status, 301);
   await times(11, (index) => get(`/missing-${index}`));
   assert.deepEqual(detected(), []);
@@ -47,9 +47,10 @@ test("a decoy is refused and detected, but blocks nobody", async () => {
   assert.equal((await get("/downloads/backup.zip")).status, 404);
 });
 
-test("what another site's page provokes is refused, but not held against the reader", async () => {
+test("what another site's page or an image in a post provokes is refused, but not held against the reader", async () => {
   const detected = detections(site);
-  for (const headers of [{ "Sec-Fetch-Site": "cross-site" }, { Referer: "http://example.com/", Accept: "image/webp,*/*" }]) {
+  const images = ["http://example.com/", `${site.url}/forum/`].map((Referer) => ({ Referer, Accept: "image/webp,*/*" }));
+  for (const headers of [{ "Sec-Fetch-Site": "cross-site" }, ...images]) {
     assert.equal((await get("/.env", headers)).status, 404);
     assert.equal((await get("/backup.zip", headers)).status, 403);
     assert.equal((await get("/?file=../../../etc/passwd", headers)).status, 403);
@@ -57,6 +58,33 @@ test("what another site's page provokes is refused, but not held against the rea
   assert.deepEqual(detected(), []);
   await times(5, () => site.visitor("203.0.113.7", { "Sec-Fetch-Site": "cross-site" }).logIn("admin", "wrong"));
   assert.deepEqual(detected(), ["failed_login"]);
+});
+
+test("a script that poses as a misled browser is paused, each time for five minutes, and never reported", async (t) => {
+  await site.configure((await startStandIn(t, () => ({}))).settings);
+  const poser = site.visitor("203.0.113.7", { "Sec-Fetch-Site": "cross-site" });
+  for (let round = 0; round < 2; round++) {
+    await times(20, () => poser.get("/?file=../wp-config.php"));
+    assert.equal(await statusFor(poser), 200);
+    await poser.get("/?file=../wp-config.php");
+    assert.equal(await statusFor(poser), 403);
+    site.advance(301);
+  }
+  assert.equal(await statusFor(poser), 200);
+  assert.deepEqual(await site.sql("SELECT * FROM {api_queue}"), []);
+});
+
+test("a page that embeds a sensitive route does not use up its reader's limit", async () => {
+  await site.configure({ rest_sensitive_threshold: 2 });
+  await times(3, () => get("/wp-json/wp/v2/comments", { "Sec-Fetch-Site": "cross-site" }));
+  assert.equal(await statusFor(site.visitor()), 200);
+});
+
+test("accounts that a payment service's callback makes are no sign-ups", async () => {
+  site.snippet("add_action('do_robots', fn () => isset($_GET['paid']) && wp_create_user('buyer' . $_GET['paid'], 'x'));");
+  await times(3, (index) => site.visitor().request("POST", `/robots.txt?paid=${index}`, { json: { type: "paid" } }));
+  assert.equal((await site.sql("SELECT ID FROM wp_users WHERE user_login LIKE 'buyer%'")).length, 3);
+  assert.equal(await statusFor(site.visitor()), 200);
 });
 
 test("anonymous REST bursts are detected; bypassed routes and signed-in users are free", async () => {

@@ -17,6 +17,8 @@ final class Ladder
     /** A burst of so many times the threshold skips one more step. */
     private const BURSTS = [5, 10, 25];
 
+    private const PAUSE_SECONDS = 300;
+
     public function __construct(
         private readonly Blocklist $blocklist,
         private readonly Attempts $attempts,
@@ -42,6 +44,15 @@ final class Ladder
         if ($this->blocklist->block($range, Kind::Automatic, $reason, $this->clock->now() + $seconds)) {
             $memory = $seconds + $this->settings->int('ladder_reset_days') * 86_400;
             $this->attempts->set((string) $range, 'ladder', $step, $memory);
+            $this->stats->add(Metric::Blocks);
+        }
+    }
+
+    /** A short block that leads to no longer one, for a visitor who may be innocent. */
+    public function pause(Address $address, string $reason): void
+    {
+        $until = $this->clock->now() + self::PAUSE_SECONDS;
+        if ($this->blocklist->block($address->subscriber(), Kind::Automatic, $reason, $until)) {
             $this->stats->add(Metric::Blocks);
         }
     }

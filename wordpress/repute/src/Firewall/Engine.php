@@ -38,7 +38,7 @@ final class Engine
     private function inspectBody(Matcher $matcher, Request $request): ?Hit
     {
         $hit = $matcher->match($request->body(), $request->path);
-        if ($hit !== null && defined('XMLRPC_REQUEST') && !$request->hasFormFields()) {
+        if ($hit !== null && defined('XMLRPC_REQUEST') && $request->isOnlyXml()) {
             $this->awaitingLogin = $hit;
             return null;
         }

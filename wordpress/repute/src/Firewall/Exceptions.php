@@ -63,7 +63,9 @@ final class Exceptions
         if (!$this->canAddFor($entry)) {
             throw new InvalidInput(__('This log row names no firewall rule.', 'repute'));
         }
-        return $this->add((string) $entry->details['rule'], '', (string) $entry->details['path'], $entry->reference);
+        // As a prefix, the front page's path would be the whole site.
+        $path = $entry->details['path'] === '/' ? '/$' : (string) $entry->details['path'];
+        return $this->add((string) $entry->details['rule'], '', $path, $entry->reference);
     }
 
     public function remove(int $id): bool

@@ -54,7 +54,10 @@ final class Matcher
         foreach ($this->scopes ??= ($this->exceptions)() as $scope) {
             $isForRule = in_array($scope['rule'], ['', $hit->rule], true)
                 && in_array($scope['group'], ['', $hit->group], true);
-            if ($isForRule && str_starts_with($path, $scope['path'])) {
+            $isForPath = str_ends_with($scope['path'], '$')
+                ? $hit->path . '$' === $scope['path']
+                : str_starts_with($path, $scope['path']);
+            if ($isForRule && $isForPath) {
                 return true;
             }
         }

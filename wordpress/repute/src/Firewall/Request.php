@@ -77,10 +77,10 @@ final class Request
         ])];
     }
 
-    /** Whether PHP hands the body to every plugin as `$_POST`. */
-    public function hasFormFields(): bool
+    /** Whether the body is markup, which no plugin can also take for form fields or JSON. */
+    public function isOnlyXml(): bool
     {
-        return $this->isForm() || stripos($this->contentType, 'multipart/') === 0;
+        return !$this->isForm() && str_starts_with(ltrim($this->body), '<');
     }
 
     private function isForm(): bool

@@ -6,7 +6,7 @@ namespace Repute\Firewall;
 
 use Repute\Storage\Row;
 
-/** Lets matches through. An empty part stands for any rule, group or path. */
+/** Lets matches through. An empty part stands for any rule, group or path; a path that ends in `$` is whole. */
 final class RuleException
 {
     public function __construct(

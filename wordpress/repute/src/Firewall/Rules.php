@@ -77,7 +77,7 @@ final class Rules
     ];
 
     private const COMMAND = [
-        'command-chain' => '(?:\x1e[^\s\x1e]{0,100}?\s?(?:[;|`\n]|&&|\$\()\s*+)(?:/(?:usr/)?bin/)?'
+        'command-chain' => '(?:\x1e[^\s\x1e]{0,100}?(?:\s?(?:[;|]|&&|\$\()|[`\n])\s*+)(?:/(?:usr/)?bin/)?'
             . '(?:(?:cat|head|tail)\s++/etc/(?:passwd|shadow)'
             . '|(?:wget|curl)\s++(?:-\S++\s++){0,5}(?:https?://|\d++\.\d++\.)'
             . '|(?:whoami|uname\s++-a)\s*+[;|`)#\x1e])',

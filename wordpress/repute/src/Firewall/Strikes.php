@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\Firewall;
 
+use Repute\Http\Origin;
 use Repute\Net\Address;
 use Repute\Sensors\Dispatcher;
 use Repute\Sensors\Event;
@@ -16,11 +17,12 @@ final class Strikes
     {
     }
 
-    public function count(Address $address, Hit $hit, string $userAgent, int $times = 1): void
+    public function count(Address $address, Hit $hit, string $userAgent, Origin $origin, int $times = 1): void
     {
         $group = Group::tryFrom($hit->group);
-        // A reader may quote, in a comment, the very code that they found on their own hacked site.
-        $mayBeQuoted = $hit->target === 'body' && str_ends_with($hit->path, '/wp-comments-post.php');
+        // A reader may search for, or write about, the very code that they found on their own hacked site.
+        $mayBeQuoted = in_array($hit->target, ['query', 'body'], true)
+            && ($origin === Origin::OwnPage || str_ends_with($hit->path, '/wp-comments-post.php'));
         $this->dispatcher->count(new Signal(
             Event::FirewallHit,
             $address,
@@ -29,6 +31,7 @@ final class Strikes
             threshold: $group?->isUnambiguous() === true && !$mayBeQuoted ? 1 : null,
             categories: $group?->categories() ?? [],
             userAgent: $userAgent,
+            origin: $origin,
         ));
     }
 }

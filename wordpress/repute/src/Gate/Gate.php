@@ -60,6 +60,20 @@ final class Gate
         }
     }
 
+    /** Other plugins' methods need not fire `xmlrpc_call`, so they are checked before they start. */
+    #[Hook('xmlrpc_methods', PHP_INT_MAX)]
+    public function checkForeignMethods(mixed $methods): mixed
+    {
+        $checked = fn (callable $method): array => [function (mixed $arguments) use ($method): mixed {
+            $this->checkCall();
+            return $method($arguments);
+        }, '__invoke'];
+        // Core's own are named "this:…", which is not callable.
+        return is_array($methods) && $this->engine->inspectCall() !== null
+            ? array_map(static fn (mixed $it): mixed => is_callable($it) ? $checked($it) : $it, $methods)
+            : $methods;
+    }
+
     private function responses(): Responses
     {
         return $this->api->get(Responses::class);

@@ -37,12 +37,18 @@ final class Responses
     }
 
     /**
-     * An editor who shares an address with an attacker must still reach the screen that unblocks it,
-     * and a server that shares a /64 with one must still reach itself.
+     * A server that shares a /64 with an attacker must still reach itself, an editor must still reach the
+     * screen that unblocks, and one scanner behind an unnamed proxy must not close the site to all readers.
      */
     public function toBlock(Block $block, Address $address): void
     {
-        if ($block->kind === Kind::Manual || !($this->visitor->isEditor() || $this->own->is($address))) {
+        $isManual = $block->kind === Kind::Manual;
+        if (!$isManual && $this->own->is($address)) {
+            return;
+        }
+        if (!$isManual && ($this->visitor->isEditor() || $this->visitor->proxies()->isUnnamed($address, $_SERVER))) {
+            add_action('repute_login_attempted', fn () => $this->toLoginDuring($block), PHP_INT_MIN, 0);
+        } else {
             $this->refusal->deny($block->kind->context());
         }
     }
@@ -59,7 +65,7 @@ final class Responses
         $address = $this->visitor->address();
         if ($address !== null && !$this->whitelist->covers($address)) {
             $this->stats->add(Metric::FirewallHits);
-            $this->strikes->count($address, $hit, $this->visitor->userAgent());
+            $this->strikes->count($address, $hit, $this->visitor->userAgent(), $this->visitor->origin());
             $this->refusal->deny('waf', $hit->details());
         }
     }
@@ -70,6 +76,15 @@ final class Responses
         if ($isWatched && $this->crawlers->verify($address, $this->visitor->userAgent()) === Standing::Fake) {
             $this->dispatcher->countVisitor(Event::FakeBot);
             $this->refusal->deny('fake_bot');
+        }
+    }
+
+    /** Whoever is let past a block still gets no further guess at a password. */
+    private function toLoginDuring(Block $block): void
+    {
+        // Beside a valid cookie, WordPress checks no Authorization header, such as that of a staging site.
+        if (doing_filter('authenticate') || !$this->visitor->isEditor()) {
+            $this->refusal->deny($block->kind->context());
         }
     }
 }

@@ -61,7 +61,7 @@ final class Guard
         if (is_string($challenge)) {
             self::answer(200, 'text/plain', self::proof($challenge, $this->data['secret']));
         }
-        $address = (new Proxies($this->data['proxy_header'], $this->data['proxies']))->client($_SERVER);
+        $address = $this->proxies()->client($_SERVER);
         if ($address === null) {
             return;
         }
@@ -70,6 +70,11 @@ final class Guard
         if (($context ?? $hit) !== null && !$this->isWhitelisted($address)) {
             $this->refuse($address, $context ?? 'waf', $hit);
         }
+    }
+
+    private function proxies(): Proxies
+    {
+        return new Proxies($this->data['proxy_header'], $this->data['proxies']);
     }
 
     private function isWhitelisted(Address $address): bool
@@ -101,10 +106,11 @@ final class Guard
         return null;
     }
 
-    /** Only a manual block binds editors and the site's own servers. */
+    /** Only a manual block binds editors, the site's own servers and the readers behind an unnamed proxy. */
     private function mayBeSpared(Address $address): bool
     {
         return self::hasLoginCookie()
+            || $this->proxies()->isUnnamed($address, $_SERVER)
             || Range::anyContains([...$this->data['own'], $_SERVER['SERVER_ADDR'] ?? ''], $address);
     }
 
@@ -144,8 +150,8 @@ final class Guard
             'refused' => $this->data['enforce'],
             'hit' => array_map(static fn (string $text): string => substr($text, 0, 300), $hit?->details() ?? []),
             'agent' => substr($_SERVER['HTTP_USER_AGENT'] ?? '', 0, 300),
-            // Neither an editor's slip nor a request that another site provoked is held against the address.
-            'counts' => !Origin::isForeign($_SERVER) && !self::hasLoginCookie(),
+            // The cookie may be an editor's, who made a slip, or a forgery.
+            'origin' => (self::hasLoginCookie() ? Origin::Unwitting : Origin::of($_SERVER))->value,
         ]);
         if (!$this->data['enforce']) {
             // If the request goes on to WordPress, the engine logs it.

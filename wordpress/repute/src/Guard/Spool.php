@@ -24,26 +24,44 @@ final class Spool
         fseek($file, 0, SEEK_END);
         $size = (int) ftell($file);
         if ($size < self::LIMIT) {
+            $record['id'] = bin2hex(random_bytes(8));
             $line = (string) json_encode($record, JSON_INVALID_UTF8_SUBSTITUTE | JSON_HEX_TAG);
             fwrite($file, ($size === 0 ? Folder::SEAL : '') . "$line\n");
         }
         fclose($file);
     }
 
-    /**
-     * Reads and empties under one lock, so each record goes to exactly one caller.
-     *
-     * @return list<array<array-key, mixed>>
-     */
-    public function take(): array
+    /** @return list<array<array-key, mixed>> Oldest first. Each has an `id` that no other record ever has. */
+    public function read(): array
     {
         $file = $this->open();
         if ($file === null) {
             return [];
         }
-        $lines = explode("\n", (string) stream_get_contents($file));
-        ftruncate($file, 0);
+        $records = self::records($file);
         fclose($file);
+        return $records;
+    }
+
+    /** Empties the spool, unless it has gained a record since `read()` gave that many. */
+    public function clear(int $count): bool
+    {
+        $file = $this->open();
+        if ($file === null) {
+            return false;
+        }
+        $isCleared = count(self::records($file)) === $count && ftruncate($file, 0);
+        fclose($file);
+        return $isCleared;
+    }
+
+    /**
+     * @param resource $file
+     * @return list<array<array-key, mixed>>
+     */
+    private static function records(mixed $file): array
+    {
+        $lines = explode("\n", (string) stream_get_contents($file));
         $records = array_map(static fn (string $line): mixed => json_decode($line, true), $lines);
         return array_values(array_filter($records, is_array(...)));
     }

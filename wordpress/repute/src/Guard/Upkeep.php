@@ -73,16 +73,25 @@ final class Upkeep
      * @return list<Job>
      */
     #[Hook('repute_scheduled_tasks')]
-    public function addJob(array $jobs): array
+    public function addJobs(array $jobs): array
     {
-        $job = new Job('sync_guard', __('Exchange news with the guard', 'repute'), 60, $this->sync(...));
-        return $this->settings->bool('guard_enabled') ? [...$jobs, $job] : $jobs;
+        return !$this->settings->bool('guard_enabled') ? $jobs : [
+            ...$jobs,
+            new Job('sync_guard', __('Exchange news with the guard', 'repute'), 60, $this->sync(...)),
+            new Job('rebuild_guard', __('Rewrite the guard\'s blocks', 'repute'), 3600, $this->rebuild(...)),
+        ];
     }
 
     /** Publishing also catches what no hook announces: an update, or a filter that now answers otherwise. */
     private function sync(): void
     {
-        $this->api->get(Importer::class)->import();
         $this->api->get(Publisher::class)->publish([]);
+        $this->api->get(Importer::class)->import();
+    }
+
+    /** A request may die between lifting a block and telling the guard, or a database be restored. */
+    private function rebuild(): void
+    {
+        $this->api->get(Publisher::class)->publish();
     }
 }

@@ -11,10 +11,6 @@ use Repute\Settings\Settings;
 /** Who sent the current request. */
 final class Visitor
 {
-    private const FORWARDING_HEADERS = [
-        'CF-Connecting-IP', 'True-Client-IP', 'X-Forwarded-For', 'Forwarded', 'X-Real-IP',
-    ];
-
     public function __construct(private readonly Settings $settings)
     {
     }
@@ -42,18 +38,16 @@ final class Visitor
     public function isBehindUnknownProxy(): bool
     {
         $address = $this->address();
-        if ($address === null || $this->proxies()->trusts($address)) {
-            return $address !== null;
-        }
-        foreach (self::FORWARDING_HEADERS as $header) {
-            $named = (new Proxies($header, ['0.0.0.0/0', '::/0']))->client($_SERVER) ?? $address;
-            // An office's own proxy names a private address, and is the visitor as far as the site goes.
-            $isTelling = $named->isPublic() || !$address->isPublic();
-            if ($isTelling && !$named->equals($address) && !$this->proxies()->trusts($named)) {
-                return true;
-            }
-        }
-        return false;
+        return $address !== null
+            && ($this->proxies()->trusts($address) || $this->proxies()->namesAnother($address, $_SERVER));
+    }
+
+    /** An editor's open tab goes on sending drafts after the session has ended. */
+    public function origin(): Origin
+    {
+        $hasCookie = isset($_COOKIE[(string) constant('LOGGED_IN_COOKIE')]);
+        $hasLapsed = $hasCookie && wp_validate_auth_cookie('', 'logged_in') === false;
+        return $hasLapsed ? Origin::Unwitting : Origin::of($_SERVER);
     }
 
     /** Whether a valid login cookie belongs to someone who may edit content. */

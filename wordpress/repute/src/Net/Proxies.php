@@ -7,6 +7,10 @@ namespace Repute\Net;
 /** Works out who is calling from behind the site's own proxies. Uses nothing of WordPress. */
 final class Proxies
 {
+    private const FORWARDING_HEADERS = [
+        'CF-Connecting-IP', 'True-Client-IP', 'X-Forwarded-For', 'Forwarded', 'X-Real-IP',
+    ];
+
     /**
      * @param string $header Such as `X-Forwarded-For`, or empty for none.
      * @param list<string> $ranges The peers that may set it. An empty list trusts nobody.
@@ -38,6 +42,35 @@ final class Proxies
             $client = $hop;
         }
         return $client;
+    }
+
+    /**
+     * Whether a header that is not believed names someone other than the client.
+     *
+     * @param array<array-key, mixed> $server
+     */
+    public function namesAnother(Address $client, array $server): bool
+    {
+        foreach (self::FORWARDING_HEADERS as $header) {
+            $named = (new self($header, ['0.0.0.0/0', '::/0']))->client($server) ?? $client;
+            // An office's own proxy names a private address, and is the visitor as far as the site goes.
+            $isTelling = $named->isPublic() || !$client->isPublic();
+            if ($isTelling && !$named->equals($client) && !$this->trusts($named)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Whether the client is a proxy in the site's own network that the settings do not name. No stranger
+     * can pose as one, since none has a private address.
+     *
+     * @param array<array-key, mixed> $server
+     */
+    public function isUnnamed(Address $client, array $server): bool
+    {
+        return !$client->isPublic() && $this->namesAnother($client, $server);
     }
 
     /** Takes an address with or without a port, also as the `for=` of a `Forwarded` header. */

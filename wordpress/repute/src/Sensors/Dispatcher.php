@@ -9,7 +9,6 @@ use Repute\Blocks\Ladder;
 use Repute\Blocks\Whitelist;
 use Repute\Crawlers\Standing;
 use Repute\Crawlers\Verifier;
-use Repute\Http\Origin;
 use Repute\Http\Visitor;
 use Repute\Log\Log;
 use Repute\Reports\Reporter;
@@ -19,6 +18,9 @@ use Repute\Storage\DatabaseError;
 /** Counts what the sensors see, and is the one place that acts on a detection. */
 final class Dispatcher
 {
+    /** How many more doubtful signals it takes. A script that only poses as a misled browser soon has them. */
+    private const BENEFIT_OF_DOUBT = 20;
+
     public function __construct(
         private readonly Settings $settings,
         private readonly Visitor $visitor,
@@ -59,9 +61,9 @@ final class Dispatcher
         bool $spareCrawlers = false,
     ): bool {
         $address = wp_doing_cron() ? null : $this->visitor->address();
-        $agent = $this->visitor->userAgent();
+        [$agent, $origin] = [$this->visitor->userAgent(), $this->visitor->origin()];
         return $address !== null && $this->count(
-            new Signal($event, $address, $details, $weight, $threshold, $categories, $spareCrawlers, $agent),
+            new Signal($event, $address, $details, $weight, $threshold, $categories, $spareCrawlers, $agent, $origin),
         );
     }
 
@@ -74,11 +76,14 @@ final class Dispatcher
     public function count(Signal $signal): bool
     {
         $event = $signal->event;
-        if (!$this->isOn($event) || $this->isInnocent($signal) || $this->whitelist->covers($signal->address)) {
+        if (!$this->isOn($event) || $this->isEditors($signal) || $this->whitelist->covers($signal->address)) {
             return false;
         }
         $threshold = max(1, $signal->threshold ?? $this->settings->int("{$event->value}_threshold"));
         $counter = $signal->threshold === null ? $event->value : "{$event->value}/$threshold";
+        if ($signal->isDoubtful()) {
+            [$counter, $threshold] = ["$counter/doubtful", $threshold + self::BENEFIT_OF_DOUBT];
+        }
         try {
             $subject = (string) $signal->address->subscriber();
             $count = $this->attempts->add($subject, $counter, $this->window($event), $signal->weight);
@@ -90,13 +95,12 @@ final class Dispatcher
         }
     }
 
-    /** Any page can make its readers' browsers ask for an address, and editors try odd things on their own site. */
-    private function isInnocent(Signal $signal): bool
+    /** Editors try odd things on their own site. */
+    private function isEditors(Signal $signal): bool
     {
         return $signal->event->canBeProvoked()
             && $signal->address->equals($this->visitor->address())
-            && !wp_doing_cron()
-            && (Origin::isForeign($_SERVER) || $this->visitor->isEditor());
+            && $this->visitor->isEditor();
     }
 
     private function detect(Signal $signal, int $count, int $threshold): bool
@@ -123,9 +127,13 @@ final class Dispatcher
     {
         $mayBlock = $this->settings->isEnforcing() && $this->settings->bool('auto_block');
         if ($mayBlock && $signal->event !== Event::DecoyHit) {
-            $this->ladder->climb($signal->address, $signal->event->value, $burst);
+            $signal->isDoubtful()
+                ? $this->ladder->pause($signal->address, $signal->event->value)
+                : $this->ladder->climb($signal->address, $signal->event->value, $burst);
         }
-        $this->reporter->accuse($signal->address, $signal->event->value, $count, $signal->categories);
+        if (!$signal->isDoubtful()) {
+            $this->reporter->accuse($signal->address, $signal->event->value, $count, $signal->categories);
+        }
         $this->alerts->send($signal, $count);
     }
 }

@@ -70,7 +70,7 @@ enum Event: string
     public function canBeProvoked(): bool
     {
         return match ($this) {
-            self::UserEnumeration, self::Scan, self::DecoyHit, self::FirewallHit, self::FormSpam,
+            self::RestAbuse, self::UserEnumeration, self::Scan, self::DecoyHit, self::FirewallHit, self::FormSpam,
             self::HiddenLoginProbe => true,
             default => false,
         };

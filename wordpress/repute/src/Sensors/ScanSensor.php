@@ -21,7 +21,8 @@ final class ScanSensor
     ];
 
     /** What browsers and apps ask for by themselves, and what a broken page asks for by the dozen. */
-    private const HARMLESS = '~\.(ico|png|jpe?g|gif|webp|avif|svg|bmp|map|woff2?|ttf|otf|eot|webmanifest)$'
+    private const HARMLESS = '~\.(ico|png|jpe?g|gif|webp|avif|svg|bmp|mp[34]|webm)$'
+        . '|\.(css|m?js|map|woff2?|ttf|otf|eot|webmanifest)$'
         . '|^/\.well-known/|^/(apple-app-site-association|browserconfig\.xml)$~iD';
 
     /** With plain permalinks WordPress answers any path with the front page, so a probe need not be a miss. */

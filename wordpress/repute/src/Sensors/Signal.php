@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\Sensors;
 
+use Repute\Http\Origin;
 use Repute\Net\Address;
 
 /** One thing that a sensor saw. Enough of them from one visitor make a detection. */
@@ -26,6 +27,13 @@ final class Signal
         public readonly array $categories = [],
         public readonly bool $spareCrawlers = false,
         public readonly string $userAgent = '',
+        public readonly Origin $origin = Origin::Unknown,
     ) {
+    }
+
+    /** Whether the address may belong to someone who did not mean it. */
+    public function isDoubtful(): bool
+    {
+        return $this->origin === Origin::Unwitting && $this->event->canBeProvoked();
     }
 }

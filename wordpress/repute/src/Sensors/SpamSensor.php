@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Repute\Sensors;
 
 use Repute\Hook;
+use Repute\Http\Origin;
 use Repute\Http\Visitor;
 use Repute\Stats\Metric;
 use Repute\Stats\Stats;
@@ -35,7 +36,9 @@ final class SpamSensor
     #[Hook('after_signup_site')]
     public function countSignUp(): void
     {
-        if (!is_user_logged_in() && !wp_installing()) {
+        // A payment service's callback makes accounts too, and sends JSON.
+        $isByForm = $_POST !== [] || $this->visitor->origin() === Origin::OwnPage;
+        if ($isByForm && !is_user_logged_in() && !wp_installing()) {
             $this->dispatcher->countVisitor(Event::RegistrationAbuse);
         }
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Repute\Storage;
 
 use Closure;
+use Throwable;
 use wpdb;
 
 /**
@@ -157,6 +158,23 @@ final class Database
             $this->number('SELECT RELEASE_LOCK(?)', [$lock]);
         }
         return true;
+    }
+
+    /**
+     * Stores all that the work writes, or nothing.
+     *
+     * @param Closure(): void $work
+     */
+    public function transaction(Closure $work): void
+    {
+        $this->execute('START TRANSACTION');
+        try {
+            $work();
+        } catch (Throwable $failure) {
+            $this->tryExecute('ROLLBACK');
+            throw $failure;
+        }
+        $this->execute('COMMIT');
     }
 
     /** @param list<Value> $values */
