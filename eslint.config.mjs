@@ -10,7 +10,7 @@ export default [
   },
   {
     // The suites run in Node and hand functions to the browser.
-    files: ["wordpress/tests/**/*.mjs"],
+    files: ["crates/**/*.mjs", "wordpress/tests/**/*.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

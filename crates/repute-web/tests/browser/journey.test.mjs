@@ -8,7 +8,7 @@ import { PASSWORD, openPage, signInByLink, startMailServer, startRepute, submit,
 
 const EMAIL = "newcomer@example.org";
 const mail = await startMailServer();
-const repute = await startRepute("serve", { "mail.smtp_url": mail.url, "mail.from": "repute@example.org" });
+const repute = await startRepute(["serve"], { "mail.smtp_url": mail.url, "mail.from": "repute@example.org" });
 const page = await openPage(repute.url);
 
 const look = async (label) => assert.deepEqual(await inspect(page, `journey/${label}`), []);

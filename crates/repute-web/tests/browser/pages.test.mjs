@@ -9,7 +9,7 @@ const UNLINKED = ["/search?q=203.0.", "/ip/203.0.113.7"];
 
 for (const [label, command] of [["empty", "serve"], ["demo", "demo"]]) {
   test(`${label}: no page has a serious fault or an error, or is wider than the screen`, async () => {
-    const repute = await startRepute(command);
+    const repute = await startRepute([command]);
     const page = await openPage(repute.url);
     const open = await crawl(page, label, ["/", ...UNLINKED], new Set(["/dashboard", "/dashboard/report?"]));
     assert.deepEqual(open.faults, []);

@@ -45,7 +45,7 @@ function start(program, args, options) {
 export async function startRepute(command, settings = {}) {
   const cwd = temporaryFolder();
   const flags = Object.entries({ "log.format": "json", ...settings }).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
-  const child = start(`${TARGET}/debug/repute`, [command, "--listen", "127.0.0.1:0", ...flags], { cwd });
+  const child = start(`${TARGET}/debug/repute`, [...command, "--listen", "127.0.0.1:0", ...flags], { cwd });
   let log = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (log += text));
 
