@@ -11,7 +11,7 @@ use crate::Api;
 /// The viewer sets styles inline and draws its icons from data URLs.
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
 
-pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
+pub(crate) fn routes(native_base: &str, tools_base: &str, is_demo: bool) -> Router<Api> {
     // Only the viewer's two assets are routed. Its own page needs an inline script.
     let viewer = swagger_ui_dist::generate_routes(ApiDefinition {
         uri_prefix: "/docs/api",
@@ -20,8 +20,8 @@ pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
     });
     Router::new()
         .route("/docs/api/", get(async || Redirect::temporary("/docs/api")))
-        .route("/docs/api", page(native_base))
-        .route("/docs/api/tools", page(tools_base))
+        .route("/docs/api", page(native_base, is_demo))
+        .route("/docs/api/tools", page(tools_base, is_demo))
         .route(
             "/docs/api/start.js",
             get(async || ([(CONTENT_TYPE, "text/javascript")], include_str!("start.js"))),
@@ -30,7 +30,9 @@ pub(crate) fn routes(native_base: &str, tools_base: &str) -> Router<Api> {
         .route_service("/docs/api/swagger-ui.css", viewer)
 }
 
-fn page(base: &str) -> MethodRouter<Api> {
-    let page = include_str!("page.html").replace("{base}", base);
+fn page(base: &str, is_demo: bool) -> MethodRouter<Api> {
+    let mark =
+        if is_demo { " · <strong>Demo.</strong> Every report here is invented." } else { "" };
+    let page = include_str!("page.html").replace("{base}", base).replace("{mark}", mark);
     get(async move || ([(CONTENT_SECURITY_POLICY, POLICY)], Html(page)))
 }

@@ -13,7 +13,7 @@ const page = await openPage(repute.url);
 
 const look = async (label) => assert.deepEqual(await inspect(page, `journey/${label}`), []);
 const follow = (name) => page.getByRole("link", { name, exact: true }).first().click();
-const upload = (label, name, text) => page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const upload = (label, name, text) => page.getByLabel(label, { exact: true }).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 test("register, verify, sign in, make a key, report with it, see the report, revoke the key", async () => {
   await page.goto("/");

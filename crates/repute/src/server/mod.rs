@@ -45,7 +45,7 @@ impl Server {
             repute_api::Routes::new(
                 Arc::clone(&engine),
                 Arc::clone(&diagnostics),
-                settings.api.clone(),
+                repute_api::Settings { is_demo: settings.is_demo, ..settings.api.clone() },
             ),
             Website::new(Arc::clone(&engine), diagnostics, settings.website()),
             settings,

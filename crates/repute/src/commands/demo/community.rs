@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use repute_core::account::{Email, Role, Terms};
+use repute_core::account::{Email, PlainKey, Role, Terms};
 use repute_core::report::Draft;
 use repute_core::source::Claim;
-use repute_core::{Network, Period, Timestamp};
+use repute_core::{Address, Network, Period, Timestamp};
 use repute_engine::{Admin, Caller, Engine};
 use tokio::task::JoinSet;
 
@@ -36,9 +36,21 @@ const MEMBERS: [(&str, Role, &str); 11] = [
 
 pub(super) struct Community {
     rng: Rng,
-    reporters: Vec<Caller>,
+    reporters: Vec<Arc<Reporter>>,
     attackers: Attackers,
     today: u32,
+}
+
+struct Reporter {
+    address: Address,
+    key: PlainKey,
+}
+
+impl Reporter {
+    /// Shows the key each time, as a real one does, so that it has a last use.
+    async fn call(&self, engine: &Engine) -> Result<Caller> {
+        Ok(engine.identify(self.address, Some(self.key.expose())).await?)
+    }
 }
 
 impl Community {
@@ -55,9 +67,9 @@ impl Community {
         for (email, name, country) in keys {
             let (_, key) = admin.create_key(&email, &name.parse()?).await?;
             let provider = Provider::in_country(country).context("a reporter has no provider")?;
-            engine.catch_up().await?;
-            reporters.push(engine.identify(provider.ipv6(0), Some(key.expose())).await?);
+            reporters.push(Arc::new(Reporter { address: provider.ipv6(0), key }));
         }
+        engine.catch_up().await?;
         let mut rng = Rng::with_seed(SEED);
         Ok(Self { attackers: Attackers::invent(&mut rng, today), rng, reporters, today })
     }
@@ -65,8 +77,9 @@ impl Community {
     /// Makes the operator's checks and everyone's reports of the 24 hours up to the engine's present.
     pub(super) async fn live_through(&mut self, engine: &Arc<Engine>, day: u32) -> Result<()> {
         for operator in self.reporters.iter().take(OPERATORS_KEYS.len()) {
+            let operator = operator.call(engine).await?;
             for visitor in 0..self.rng.u16(60..160) {
-                engine.check(operator, Provider(0).ipv6(visitor))?;
+                engine.check(&operator, Provider(0).ipv6(visitor))?;
             }
         }
 
@@ -100,7 +113,7 @@ impl Community {
         Ok(())
     }
 
-    fn attack(&mut self, day: u32, at: Timestamp) -> Option<(Caller, Draft)> {
+    fn attack(&mut self, day: u32, at: Timestamp) -> Option<(Arc<Reporter>, Draft)> {
         let attacker = self.attackers.pick(&mut self.rng, day)?;
         let draft = Draft {
             address: attacker.address,
@@ -112,7 +125,7 @@ impl Community {
     }
 }
 
-async fn file(engine: &Engine, reporter: &Caller, draft: &Draft) -> Result<()> {
-    engine.report(reporter, engine.vet(draft)?).await?;
+async fn file(engine: &Engine, reporter: &Reporter, draft: &Draft) -> Result<()> {
+    engine.report(&reporter.call(engine).await?, engine.vet(draft)?).await?;
     Ok(())
 }

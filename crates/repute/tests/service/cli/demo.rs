@@ -43,6 +43,7 @@ async fn it_serves_a_living_site_that_accuses_nobody() {
         ("/map", "class=\"pulse\""),
         ("/statistics", "Reports a week"),
         ("/nowhere", "no such page"),
+        ("/docs/api", "swagger-ui"),
     ] {
         let page = Answer::to(stranger.raw(Method::GET, path)).await.text;
         assert!(page.contains(alive) && page.contains("is invented"), "{path}: {page}");
