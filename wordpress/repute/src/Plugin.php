@@ -41,7 +41,9 @@ final class Plugin
         TwoFactor\Login\Screen::class,
         TwoFactor\Login\ResetGate::class,
         TwoFactor\Login\ApplicationPasswords::class,
+        TwoFactor\Profile\AccountPage::class,
         TwoFactor\Rest\Routes::class,
+        TwoFactor\Readdressing::class,
         TwoFactor\Revocation::class,
         TwoFactor\Privacy::class,
     ];
@@ -81,6 +83,7 @@ final class Plugin
         self::api()->register(...array_merge(
             is_admin() ? self::ADMIN_MODULES : [],
             defined('WP_CLI') ? self::CLI_MODULES : [],
+            wp_is_recovery_mode() ? [TwoFactor\Login\RecoveryMode::class] : [],
         ));
         do_action('repute_loaded', self::api());
     }

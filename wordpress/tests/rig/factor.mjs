@@ -9,6 +9,7 @@ import { PASSWORD, RIG } from "./paths.mjs";
 import { startRepute, startStandIn } from "./servers.mjs";
 
 export const PROFILE = "/wp-admin/profile.php";
+export const ACCOUNT_PAGE = "/wp-login.php?action=repute_2fa_account";
 export const WRONG_CODE = "0000000";
 
 /** The code of an authenticator app, so many steps from the site's present. */
@@ -19,15 +20,16 @@ export function appCode(site, secret, steps = 0) {
 
 /** Switches the feature on and sets up an app. Gives `code()`, which is good once in each step, and the recovery codes. */
 export async function enrolApp(site, name = "admin", settings = {}) {
-  await site.configure({ "2fa_enabled": true, ...settings });
-  const enrolment = `$user = get_user_by('login', '${name}'); $enrolment = service(TwoFactor\\Enrolment::class);`;
-  const secret = await site.php(`${enrolment}
+  const [errors, secret, recovery] = await site.php(`
+    $errors = service(Settings\\Settings::class)->update($args);
+    [$user, $enrolment] = [get_user_by('login', '${name}'), service(TwoFactor\\Enrolment::class)];
     $enrolment->begin($user, 'test', 'totp', '');
-    return $enrolment->prompt($user, 'test', 'totp')->secret;`);
-  const code = (steps) => appCode(site, secret, steps);
-  const recovery = await site.php(`${enrolment} return $enrolment->finish($user, 'test', 'totp', $args, '')?->codes;`, code());
+    $secret = $enrolment->prompt($user, 'test', 'totp')->secret;
+    $code = exec("oathtool --totp --base32 '$secret' --now=@" . time());
+    return [$errors, $secret, $enrolment->finish($user, 'test', 'totp', $code, '')?->codes];`, { "2fa_enabled": true, ...settings });
+  assert.deepEqual(errors, []);
   site.advance(90);
-  return { secret, code, recovery };
+  return { secret, code: (steps) => appCode(site, secret, steps), recovery };
 }
 
 export async function enrolEmail(site, name = "admin") {

@@ -14,6 +14,7 @@ use WP_User;
  */
 final class Challenges
 {
+    /** For each purpose, so that a thief's logins cannot push out the owner's password reset. */
     private const MOST_OPEN = 25;
 
     public function __construct(private readonly Store $store, private readonly Clock $clock)
@@ -85,7 +86,10 @@ final class Challenges
         $this->store->exclusively($user, function () use ($user, $token, $entry): void {
             $entries = [...$this->store->get($user, 'challenges'), self::hash($user, $token) => $entry];
             $running = array_filter($entries, $this->isRunning(...));
-            $this->store->set($user, 'challenges', array_slice($running, -self::MOST_OPEN));
+            $isAlike = static fn (mixed $other): bool
+                => is_array($other) && ($other['purpose'] ?? '') === ($entry['purpose'] ?? null);
+            $surplus = array_slice(array_filter($running, $isAlike), 0, -self::MOST_OPEN);
+            $this->store->set($user, 'challenges', array_diff_key($running, $surplus));
         });
     }
 

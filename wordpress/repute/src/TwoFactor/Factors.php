@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\TwoFactor;
 
+use Repute\Filtered;
 use Repute\Settings\Settings;
 use Repute\TwoFactor\Methods\Email;
 use Repute\TwoFactor\Methods\Method;
@@ -17,7 +18,7 @@ use WP_User;
 final class Factors
 {
     /** @var array<string, Method> */
-    private readonly array $methods;
+    private readonly array $builtIn;
 
     public function __construct(
         private readonly Store $store,
@@ -28,8 +29,7 @@ final class Factors
         Sms $sms,
         Recovery $recovery,
     ) {
-        $methods = [$totp, $passkey, $email, $sms, $recovery];
-        $this->methods = array_combine(array_map(static fn (Method $method) => $method->id(), $methods), $methods);
+        $this->builtIn = self::byId([$totp, $passkey, $email, $sms, $recovery]);
     }
 
     /** True even if none of the user's methods works at present: that must not leave the password alone. */
@@ -38,18 +38,19 @@ final class Factors
         return $this->records($user) !== [];
     }
 
-    /** @return array<string, Method> */
+    /** @return array<string, Method> Recovery codes last. An added method cannot take the place of ours. */
     public function all(): array
     {
-        return $this->methods;
+        $added = self::byId(Filtered::objects('repute_2fa_methods', Method::class));
+        return array_diff_key($this->builtIn + $added, [Recovery::ID => true]) + $this->builtIn;
     }
 
     /** @return array<string, Method> Those that can be set up. Recovery codes come with the first. */
     public function offered(): array
     {
-        $allowed = $this->settings->list('2fa_methods');
-        $isOffered = static fn (Method $method): bool => in_array($method->id(), $allowed, true) && $method->isReady();
-        return array_filter($this->methods, $isOffered);
+        $switchedOff = array_diff_key($this->builtIn, array_flip($this->settings->list('2fa_methods')));
+        $isReady = static fn (Method $method): bool => $method->isReady();
+        return array_filter(array_diff_key($this->all(), $switchedOff), $isReady);
     }
 
     /** @return array<string, Method> The default first, recovery codes last. */
@@ -57,7 +58,7 @@ final class Factors
     {
         $records = $this->records($user);
         $order = array_diff_key($records, [Recovery::ID => true]) + $records;
-        $enrolled = array_intersect_key($this->methods, $records);
+        $enrolled = array_intersect_key($this->all(), $records);
         /** @var array<string, Method> */
         return array_replace(array_intersect_key($order, $enrolled), $enrolled);
     }
@@ -92,5 +93,14 @@ final class Factors
     public function save(WP_User $user, Method $method, array $record): void
     {
         $this->replace($user, array_replace($this->records($user), [$method->id() => $record]));
+    }
+
+    /**
+     * @param list<Method> $methods
+     * @return array<string, Method>
+     */
+    private static function byId(array $methods): array
+    {
+        return array_combine(array_map(static fn (Method $method): string => $method->id(), $methods), $methods);
     }
 }

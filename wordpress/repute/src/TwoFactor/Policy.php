@@ -31,10 +31,10 @@ final class Policy
     /** Asked once for each login with the right password. Null lets the user in. */
     public function atLogin(WP_User $user): ?Purpose
     {
-        if (!$this->appliesTo($user)) {
+        // The constant lets the user past the set-up too, since the fault may be that no method can be set up.
+        if (!$this->appliesTo($user) || $this->reset->followConstant($user)) {
             return null;
         }
-        $this->reset->followConstant($user);
         if ($this->factors->protect($user)) {
             return $this->devices->recognise($user) && $this->stepUp->waive($user) ? null : Purpose::Login;
         }
@@ -44,11 +44,9 @@ final class Policy
     /** Whoever holds a reset link has the mailbox, so only other methods prove anything. */
     public function guardsPasswordReset(WP_User $user): bool
     {
-        if (!$this->appliesTo($user)) {
-            return false;
-        }
-        $this->reset->followConstant($user);
-        return array_diff_key($this->factors->records($user), [Email::ID => true, Recovery::ID => true]) !== [];
+        return $this->appliesTo($user)
+            && !$this->reset->followConstant($user)
+            && array_diff_key($this->factors->records($user), [Email::ID => true, Recovery::ID => true]) !== [];
     }
 
     /** A site that offers no method cannot demand one. */

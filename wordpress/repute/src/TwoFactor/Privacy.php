@@ -6,7 +6,7 @@ namespace Repute\TwoFactor;
 
 use Repute\Clock;
 use Repute\Hook;
-use Repute\TwoFactor\Methods\Sms;
+use Repute\TwoFactor\Methods\SentCodeMethod;
 use WP_User;
 
 /** The second factor's part in WordPress's export and erasure of personal data. */
@@ -58,7 +58,9 @@ final class Privacy
         $facts = [];
         foreach ($this->factors->enrolled($user) as $method) {
             $record = $this->factors->record($user, $method);
-            $items = $method instanceof Sms ? [$method->destination($user, $record)] : $method->items($user, $record);
+            $items = $method instanceof SentCodeMethod
+                ? [$method->destination($user, $record)]
+                : $method->items($user, $record);
             $facts[] = ['name' => $method->label(), 'value' => implode('; ', $items)];
         }
         foreach ($this->devices->of($user) as $device) {

@@ -37,14 +37,20 @@ final class Reset
         $this->journal->reset($user, $means);
     }
 
-    /** The constant acts once, so a forgotten line opens nothing. A login without it arms it again. */
-    public function followConstant(WP_User $user): void
+    /**
+     * The constant acts once, so a forgotten line opens nothing. A login without it arms it again.
+     *
+     * @return bool Whether it acted now.
+     */
+    public function followConstant(WP_User $user): bool
     {
         $named = defined(self::CONSTANT) ? constant(self::CONSTANT) : null;
         $isNamed = is_string($named) && strcasecmp($named, $user->user_login) === 0;
-        if ($isNamed && $this->store->get($user, 'constant') === []) {
+        $acts = $isNamed && $this->store->get($user, 'constant') === [];
+        if ($acts) {
             $this->run($user, 'constant');
         }
         $this->store->set($user, 'constant', $isNamed ? ['used' => true] : []);
+        return $acts;
     }
 }

@@ -37,10 +37,10 @@ final class Sessions
         return isset($this->cleared[$userId]);
     }
 
-    /** By the cookie itself: the current user is whatever any plugin has made it. */
+    /** By either cookie itself: the current user is whatever any plugin has made it. */
     public function isSignedIn(int $userId): bool
     {
-        return wp_validate_auth_cookie('', 'logged_in') === $userId;
+        return wp_validate_auth_cookie('', 'logged_in') === $userId || wp_validate_auth_cookie() === $userId;
     }
 
     public function hasProvedRecently(WP_User $user): bool

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { useBrowser } from "../../rig/browser.mjs";
-import { appCode, enrolApp, PROFILE, startMailServer, startSmsRelay } from "../../rig/factor.mjs";
+import { ACCOUNT_PAGE, appCode, enrolApp, PROFILE, startMailServer, startSmsRelay } from "../../rig/factor.mjs";
 import { PASSWORD, php, useSite } from "../../rig/index.mjs";
 
 const site = useSite();
@@ -23,10 +23,10 @@ async function enterCode(page, code, label = "Code") {
   await page.keyboard.press("Enter");
 }
 
-async function startSetup(method, settings = {}) {
+async function startSetup(method, settings = {}, place = PROFILE) {
   await site.configure({ "2fa_enabled": true, ...settings });
   const page = await browser.open({ user: "editor" });
-  await page.goto(PROFILE);
+  await page.goto(place);
   await press(page, `Set Up: ${method}`);
   return page;
 }
@@ -83,8 +83,8 @@ test("an authenticator app enrols from the QR code and signs in, and so does a r
   await assertArrived(page);
 });
 
-test("a passkey enrols and signs in", async () => {
-  const page = await startSetup("Passkey");
+test("a passkey enrols outside wp-admin, and signs in", async () => {
+  const page = await startSetup("Passkey", {}, ACCOUNT_PAGE);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("WebAuthn.enable");
   await devtools.send("WebAuthn.addVirtualAuthenticator", { options: { protocol: "ctap2", transport: "usb" } });
@@ -123,7 +123,7 @@ test("a code by mail enrols and signs in, through a real SMTP server", async (t)
 });
 
 test("a text message enrols and signs in, through the server's relay", async (t) => {
-  const relay = await startSmsRelay(t);
+  const relay = await startSmsRelay(t, "relay.sms_backoff.after=2");
   const nextCode = async () => {
     const { to, text } = await relay.next();
     assert.equal(to, "+447700900123");
@@ -137,15 +137,14 @@ test("a text message enrols and signs in, through the server's relay", async (t)
   await recoveryCodes(page);
   assert.doesNotMatch(JSON.stringify(await site.sql("SELECT meta_value FROM wp_usermeta")), /7700900123/);
 
-  // The relay spaces one account's messages to a number by minutes of real time.
   await logInAgain(page);
-  await page.getByText("This number has had too many text messages. Try again in").waitFor();
-  await page.getByRole("link", { name: "Recovery codes" }).waitFor();
-  await site.configure(relay.member("other@example.org", "professional"));
-  await press(page, "Send a new code");
   await page.getByText("Enter the code that was sent to +44 ••• 123.").waitFor();
   await enterCode(page, await nextCode());
   await assertArrived(page);
+
+  await logInAgain(page);
+  await page.getByText("This number has had too many text messages. Try again in").waitFor();
+  await page.getByRole("link", { name: "Recovery codes" }).waitFor();
 });
 
 test("the pop-up for an expired session asks for the factor and reports success", async () => {

@@ -156,6 +156,47 @@ test("a custom form cannot reset the password past the factor", async () => {
   assert.equal(await hasNewPassword(), false);
 });
 
+test("a custom form that checks the reset link and signs in by itself meets the challenge", async () => {
+  await enrolApp(site);
+  const visitor = site.visitor();
+  const submit = customForm(`$user = check_password_reset_key(get_password_reset_key($user), 'admin');
+    wp_set_password($password, $user->ID); wp_set_auth_cookie($user->ID)`);
+  await followChallenge(visitor, await submit(visitor, "new one"));
+  await assertNoSession(visitor);
+});
+
+test("a thief's logins do not push out the owner's password reset", async () => {
+  const app = await enrolApp(site);
+  const owner = site.visitor();
+  const page = await followChallenge(owner, (await followResetLink(owner)).response);
+  const open = await site.php(php`
+    $challenges = service(TwoFactor\Challenges::class);
+    $tokens = array_map(fn () => $challenges->open(get_userdata(1), TwoFactor\Purpose::Login)->token, range(1, 30));
+    return count(array_filter($tokens, $challenges->find(...)));`);
+  assert.equal(open, 25);
+  assert.match((await answer(owner, page, app.code())).headers.location, /action=rp/);
+});
+
+test("recovery mode does not pause the plugin while the factor is on", async () => {
+  await enrolApp(site);
+  site.snippet(php`
+    add_filter('wp_fatal_error_handler_enabled', '__return_true');
+    wp_register_fatal_error_handler();
+    add_action('repute_loaded', fn ($api) => isset($_GET['crash']) && $api->get('Missing'));`);
+  const visitor = site.visitor();
+  await visitor.get(await site.php(php`
+    return (new \WP_Recovery_Mode_Link_Service(new \WP_Recovery_Mode_Cookie_Service(), new \WP_Recovery_Mode_Key_Service()))->generate_url();`));
+  const crash = async () => {
+    await visitor.get("/wp-login.php?crash");
+    assert.match(site.takeErrors().join(), /Missing/);
+    return site.sql("SELECT option_id FROM wp_options WHERE option_name LIKE '%paused_extensions' AND option_value LIKE '%repute%'");
+  };
+  assert.deepEqual(await crash(), []);
+  await openChallenge(visitor);
+  await site.configure({ "2fa_enabled": false });
+  assert.equal((await crash()).length, 1);
+});
+
 test("login and reset work at a hidden address, also from a custom form", async () => {
   const app = await enrolApp(site, "admin", { hide_login_enabled: true, hide_login_slug: "side-door" });
   const submit = customForm("wp_check_password($password, $user->user_pass) && wp_set_auth_cookie($user->ID)");

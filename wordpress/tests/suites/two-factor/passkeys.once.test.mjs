@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { passkeyOptions, press, PROFILE, restChallenge, restVerify } from "../../rig/factor.mjs";
+import { ACCOUNT_PAGE, passkeyOptions, press, restChallenge, restVerify } from "../../rig/factor.mjs";
 import { useSite } from "../../rig/index.mjs";
 import { cbor, SoftKey } from "../../rig/passkey.mjs";
 
 const site = useSite();
 
-/** Gives `register(key, lies)`, which says whether the profile page took the key. */
-async function openProfile(name = "editor") {
+/** Gives `register(key, lies)`, which says whether the account page took the key. */
+async function openAccount(name = "editor") {
   await site.configure({ "2fa_enabled": true, "2fa_brute_force_enabled": false });
   const visitor = site.visitor();
   await visitor.logIn(name);
-  let page = await visitor.get(PROFILE);
+  let page = await visitor.get(ACCOUNT_PAGE);
   return async (key, lies) => {
     if (!page.text.includes("data-passkey")) page = await press(visitor, page, "begin:webauthn");
     page = await press(visitor, page, "finish:webauthn", { repute_answer: key.create(passkeyOptions(page), lies) });
@@ -22,7 +22,7 @@ async function openProfile(name = "editor") {
 
 async function enrolKey(kind, name) {
   const key = new SoftKey(site, kind);
-  assert.ok(await (await openProfile(name))(key));
+  assert.ok(await (await openAccount(name))(key));
   return key;
 }
 
@@ -84,7 +84,7 @@ test("the counter must grow, unless it stays zero", async () => {
 });
 
 test("registration refuses malformed CBOR, unfit keys and another origin", async () => {
-  const register = await openProfile();
+  const register = await openAccount();
   const key = new SoftKey(site);
   const bytes = (hex) => () => Buffer.from(hex, "hex");
   const withEntry = (hex) => (good) => Buffer.concat([Buffer.from([0xa4]), good.subarray(1), cbor("x"), bytes(hex)()]);

@@ -12,11 +12,13 @@ use WP_Session_Tokens;
 use WP_User;
 
 /**
- * Catches code that checks or resets a password and then sets the cookie itself, past `authenticate`.
+ * Catches code that checks a password or a reset link and then sets the cookie itself, past `authenticate`.
  * A session made without any password, as by single sign-on or user switching, is not its business.
  */
 final class Backstop
 {
+    private const ANYONE = 0;
+
     /** @var list<int|string> User ids, or password hashes where the caller named no user. */
     private array $shown = [];
 
@@ -36,6 +38,14 @@ final class Backstop
         return $isRight;
     }
 
+    /** The only hook in core's check of a reset link, and it does not say whose the link is. */
+    #[Hook('password_reset_expiration')]
+    public function noteResetLink(mixed $seconds): mixed
+    {
+        $this->note(self::ANYONE);
+        return $seconds;
+    }
+
     #[Hook('password_reset')]
     #[Hook('application_password_did_authenticate')]
     public function noteUser(WP_User $user): void
@@ -48,7 +58,7 @@ final class Backstop
     {
         $id = (int) $userId;
         $user = new WP_User($id);
-        $hasShownPassword = array_intersect([$id, $user->user_pass], $this->shown) !== [];
+        $hasShownPassword = array_intersect([$id, $user->user_pass, self::ANYONE], $this->shown) !== [];
         if (!$hasShownPassword || $this->signedIn === $id || $this->sessions->isCleared($id)) {
             return;
         }

@@ -40,7 +40,7 @@ final class EnrolStep
         try {
             if ($challenge->purpose === Purpose::Enrolled || $command->verb === 'skip') {
                 $isSkip = $challenge->purpose === Purpose::Enrol;
-                $this->challenges->spend($challenge, $isSkip ? fn () => $this->grace->skip($user) : null);
+                $this->challenges->spend($challenge, $isSkip ? fn () => $this->skip($user) : null);
                 $this->gate->admit($user);
                 return;
             }
@@ -58,15 +58,19 @@ final class EnrolStep
     }
 
     /** @throws Refused */
+    private function skip(WP_User $user): void
+    {
+        $this->assertUnprotected($user);
+        $this->grace->skip($user);
+    }
+
+    /** @throws Refused */
     private function finish(Challenge $challenge, string $methodId, Input $input): never
     {
         $user = $challenge->user;
         $codes = null;
         $this->challenges->spend($challenge, function () use ($challenge, $methodId, $input, &$codes): void {
-            // A password is enough for the first method only.
-            if ($this->factors->protect($challenge->user)) {
-                throw Refused::expired();
-            }
+            $this->assertUnprotected($challenge->user);
             [$answer, $name] = [$input->text('repute_answer'), $input->text('repute_name')];
             $codes = $this->enrolment->finish($challenge->user, $challenge->token, $methodId, $answer, $name);
         });
@@ -78,6 +82,18 @@ final class EnrolStep
             $codes === null ? null : PromptView::of($codes),
             Controls::row(Controls::primary(__('Continue', 'repute'), 'continue')),
         );
+    }
+
+    /**
+     * A login that overlaps the owner's first set-up can open its challenge after all others were closed.
+     *
+     * @throws Refused
+     */
+    private function assertUnprotected(WP_User $user): void
+    {
+        if ($this->factors->protect($user)) {
+            throw Refused::expired();
+        }
     }
 
     private function choice(WP_User $user): Html

@@ -10,7 +10,6 @@ use Repute\Hook;
 use Repute\Settings\Settings;
 use Repute\TwoFactor\Factors;
 use Repute\TwoFactor\Policy;
-use Repute\TwoFactor\Purpose;
 use Repute\TwoFactor\Sessions;
 use WP_Error;
 use WP_User;
@@ -79,12 +78,13 @@ final class Gate
         if ($isApplication && $signOn === null) {
             return $user;
         }
-        $policy = $this->api->get(Policy::class);
-        // A plugin has a signed-in user confirm the password, or the login page renews a session from its cookie.
-        $isContinuing = ($signOn === null || $password === '') && $this->sessions->isSignedIn($user->ID);
-        $purpose = $isContinuing ? ($policy->isEnrolmentDue($user) ? Purpose::Enrol : null) : $policy->atLogin($user);
+        // Core takes the cookie in place of any password that is empty() to PHP, "0" among them.
+        if (($signOn === null || empty($password)) && $this->sessions->isSignedIn($user->ID)) {
+            return $this->carryOn($user);
+        }
+        $purpose = $this->api->get(Policy::class)->atLogin($user);
         if ($purpose === null) {
-            $this->sessions->clear($user, !$isContinuing && !$this->api->get(Factors::class)->protect($user));
+            $this->sessions->clear($user, hasProved: !$this->api->get(Factors::class)->protect($user));
             return $user;
         }
         $handoff = $this->api->get(Handoff::class);
@@ -100,5 +100,18 @@ final class Gate
             $error->message = $cause->get_error_message();
         }
         return $error;
+    }
+
+    /**
+     * A plugin has a signed-in user confirm the password, or the login page renews a session from its
+     * cookie. A cookie may be stolen, so it neither counts as a proof nor opens a set-up.
+     */
+    private function carryOn(WP_User $user): WP_User|WP_Error
+    {
+        if ($this->api->get(Policy::class)->isEnrolmentDue($user)) {
+            return new WP_Error(self::REQUIRED, esc_html__('Log in again to set up a second factor.', 'repute'));
+        }
+        $this->sessions->clear($user, hasProved: false);
+        return $user;
     }
 }

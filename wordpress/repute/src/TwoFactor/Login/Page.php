@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\TwoFactor\Login;
 
+use Repute\Admin\Input;
 use Repute\Html;
 use Repute\TwoFactor\Challenge;
 use Repute\TwoFactor\Purpose;
@@ -35,8 +36,9 @@ final class Page
             $challenge->remember ? Controls::hidden('rememberme', 'forever') : null,
             ...$content,
         )->with(['id' => Controls::FORM, 'method' => 'post', 'action' => Handoff::url($query, 'login_post')]);
+        $origin = wp_validate_redirect(Input::current()->text('redirect_to')) ?: home_url();
         $back = $challenge->purpose === Purpose::Confirm
-            ? Html::of('a', __('Cancel', 'repute'))->with(['href' => get_edit_profile_url()])
+            ? Html::of('a', __('Cancel', 'repute'))->with(['href' => $origin])
             : Html::of('a', __('Back to login', 'repute'))->with(['href' => Handoff::url(['action' => ''])]);
 
         add_action('login_enqueue_scripts', Assets::enqueue(...));

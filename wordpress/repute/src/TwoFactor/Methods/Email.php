@@ -12,7 +12,7 @@ final class Email extends SentCodeMethod
 {
     public const ID = 'email';
 
-    /** Codes follow the account's address, so the record only says that the method is on. */
+    /** Codes go to the account's address, unless `Readdressing` has added a `former` one. */
     public const RECORD = ['on' => true];
 
     public function __construct(SentCodes $codes, private readonly Mailer $mailer)
@@ -43,7 +43,13 @@ final class Email extends SentCodeMethod
 
     public function destination(WP_User $user, array $record): string
     {
-        return $user->user_email;
+        return (string) ($record['former'] ?? $user->user_email);
+    }
+
+    /** @param array<array-key, mixed> $record */
+    public function isOutdated(WP_User $user, array $record): bool
+    {
+        return $this->destination($user, $record) !== $user->user_email;
     }
 
     protected function mask(string $destination): string

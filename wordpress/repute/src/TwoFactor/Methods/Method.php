@@ -15,7 +15,7 @@ use WP_User;
  */
 abstract class Method
 {
-    /** The `$method` of hooks and routes. */
+    /** The `$method` of hooks and routes: small letters and underscores. */
     abstract public function id(): string;
 
     abstract public function label(): string;

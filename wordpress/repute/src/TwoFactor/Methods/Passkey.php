@@ -41,7 +41,7 @@ final class Passkey extends Method
 
     public function isReady(): bool
     {
-        return extension_loaded('openssl');
+        return extension_loaded('openssl') && RelyingParty::isSecure();
     }
 
     public function draft(WP_User $user, array $record, string $input): array

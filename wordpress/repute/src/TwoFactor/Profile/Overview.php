@@ -84,8 +84,9 @@ final class Overview
             $button = Controls::button(__('Make New Codes', 'repute'), 'codes');
             return $this->factors->protect($user) ? $button->with(['data-confirm' => $question]) : null;
         }
+        $isFixed = $method instanceof Email && !$method->isOutdated($user, $this->factors->record($user, $method));
         $label = match (true) {
-            !isset($this->factors->offered()[$method->id()]), $isEnrolled && $method instanceof Email => null,
+            !isset($this->factors->offered()[$method->id()]), $isEnrolled && $isFixed => null,
             !$isEnrolled => __('Set Up', 'repute'),
             $method instanceof Passkey => __('Add Another', 'repute'),
             default => __('Replace', 'repute'),

@@ -8,6 +8,7 @@ use Repute\Hook;
 use Repute\Html;
 use Repute\TwoFactor\Factors;
 use Repute\TwoFactor\Grace;
+use Repute\TwoFactor\Methods\Email;
 use Repute\TwoFactor\Methods\Recovery;
 use Repute\TwoFactor\Policy;
 use Repute\TwoFactor\Reset;
@@ -20,6 +21,7 @@ final class Reminder
         private readonly Policy $policy,
         private readonly Factors $factors,
         private readonly Grace $grace,
+        private readonly Email $email,
         private readonly Recovery $recovery,
     ) {
     }
@@ -60,6 +62,9 @@ final class Reminder
         }
         if (array_diff_key($this->factors->usable($user), [Recovery::ID => true]) === []) {
             return __('Your second factor does not work at present. Set it up again.', 'repute');
+        }
+        if ($this->email->isOutdated($user, $this->factors->record($user, $this->email))) {
+            return __('Your codes still go to your former email address. Replace that method.', 'repute');
         }
         $left = $this->recovery->left($this->factors->record($user, $this->recovery));
         /* translators: %d: number of codes */

@@ -18,7 +18,7 @@ use Repute\TwoFactor\View\Controls;
 use Repute\TwoFactor\View\PromptView;
 use WP_User;
 
-/** The second factor on the profile page. Its buttons post to that same page, in a form of their own. */
+/** The second factor on the profile page and the `AccountPage`. Its buttons post to the page that they are on. */
 final class Section
 {
     public const ANCHOR = 'repute-2fa';
@@ -65,31 +65,39 @@ final class Section
     #[Hook('edit_user_profile', 5)]
     public function show(WP_User $user): void
     {
-        if (!$this->policy->isOn()) {
-            return;
+        if ($this->policy->isOn()) {
+            echo (string) $this->controls($user);
+            // The section stands inside WordPress's form, and forms do not nest.
+            add_action('admin_footer', static fn () => print (string) self::form($user));
         }
+    }
+
+    public function controls(WP_User $user): Html
+    {
         $result = $this->result;
         $kind = $result->isError ? 'error' : 'success';
         $notice = Html::of("div.notice.inline.notice-$kind", Html::of('p', $result->message));
-        echo (string) Html::of(
+        return Html::of(
             'div.repute-2fa',
             Html::of('h2', __('Second Factor', 'repute')),
             $result->message === '' ? null : $notice->with(['role' => 'alert']),
             $this->content($user),
         )->with(['id' => self::ANCHOR]);
+    }
 
-        $form = Html::of(
+    public static function form(WP_User $user): Html
+    {
+        return Html::of(
             'form',
             Controls::hidden('_wpnonce', wp_create_nonce("repute-2fa-{$user->ID}")),
             Controls::hidden('user_id', (string) $user->ID),
-        )->with(['id' => Controls::FORM, 'method' => 'post', 'action' => self::url($user)]);
-        add_action('admin_footer', static fn () => print (string) $form);
+        )->with(['id' => Controls::FORM, 'method' => 'post', 'action' => self::url($user), 'hidden' => true]);
     }
 
     public static function url(WP_User $user): string
     {
         $page = $user->ID === get_current_user_id() ? 'profile.php' : "user-edit.php?user_id={$user->ID}";
-        return self_admin_url("$page#" . self::ANCHOR);
+        return is_admin() ? self_admin_url("$page#" . self::ANCHOR) : AccountPage::url();
     }
 
     private function content(WP_User $user): Html

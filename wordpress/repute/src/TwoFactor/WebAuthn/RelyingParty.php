@@ -23,6 +23,12 @@ final class RelyingParty
         return Filtered::strings('repute_webauthn_allowed_origins', Origins::own());
     }
 
+    /** Browsers have no passkeys on plain HTTP, except on localhost. */
+    public static function isSecure(): bool
+    {
+        return (array) preg_grep('~^https://|^http://(.+\.)?localhost(:\d+)?$~', self::origins()) !== [];
+    }
+
     public static function userVerification(): string
     {
         $wish = apply_filters('repute_webauthn_user_verification', 'discouraged');
