@@ -18,6 +18,7 @@ crate::words! {
         KeyCreated = "key_created",
         KeyRevoked = "key_revoked",
         Reported = "reported",
+        ReportsWithdrawn = "reports_withdrawn",
         MessageRelayed = "message_relayed",
         SiteRemoved = "site_removed",
         BrandChanged = "brand_changed",

@@ -29,6 +29,7 @@ pub mod testing;
 pub mod text;
 mod time;
 pub mod totals;
+mod withdrawal;
 mod words;
 
 pub use address::{Address, AddressError};
@@ -45,4 +46,5 @@ pub use public_url::{PublicUrl, PublicUrlError};
 pub use range_map::RangeMap;
 pub use routable::{NotRoutable, PublicAddress};
 pub use time::{Period, PeriodError, Timestamp};
+pub use withdrawal::Withdrawal;
 pub use words::UnknownWord;

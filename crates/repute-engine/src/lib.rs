@@ -34,6 +34,7 @@ pub mod settings;
 mod sites;
 mod statistics;
 mod vouch;
+mod withdrawal;
 
 pub use accounts::{AccountError, Entrance};
 pub use admin::{AccountDetails, Admin, AdminError, Imported, TermsChange, Welcome};
@@ -54,3 +55,4 @@ pub use secrets::{entropy, new_token};
 pub use session::{DailyUsage, Security, Session};
 pub use settings::Settings;
 pub use statistics::{AttackMap, Overview, ReportTotals, Timeline, Trend};
+pub use withdrawal::Withdrawn;

@@ -14,6 +14,9 @@ repute_core::words! {
         Revoked = "revoked",
         Reported = "reported",
         ReportedProtected = "reported-protected",
+        Withdrawn = "withdrawn",
+        Withdrawing = "withdrawing",
+        NothingToWithdraw = "nothing-to-withdraw",
         LinkSent = "link-sent",
         ResetAsked = "reset-asked",
         PasswordSet = "password-set",
@@ -39,6 +42,9 @@ impl Done {
             Self::ReportedProtected => {
                 "The report is stored, but that address is protected and will not be listed. You may be logging your proxy."
             }
+            Self::Withdrawn => "Withdrawn. Scores and lists no longer count it.",
+            Self::Withdrawing => "The reports are being withdrawn. So many take a little while.",
+            Self::NothingToWithdraw => "You have no such reports, so nothing was withdrawn.",
             Self::LinkSent => "Look in your mailbox. The link to go on with is on its way.",
             Self::ResetAsked => "If that address has an account, a link is on its way to it.",
             Self::PasswordSet => "Your password is set. Sign in with it.",

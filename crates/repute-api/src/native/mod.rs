@@ -21,6 +21,7 @@ mod tor_exits;
 mod trends;
 mod verify_key;
 mod whitelist;
+mod withdraw;
 
 use axum::extract::{Request, State};
 use axum::http::header::CONTENT_TYPE;
@@ -54,6 +55,7 @@ fn endpoints() -> OpenApiRouter<Api> {
         .routes(routes!(search::search_public))
         .routes(routes!(report::report))
         .routes(routes!(bulk_report::bulk_report))
+        .routes(routes!(withdraw::withdraw))
         .routes(routes!(whitelist::whitelist))
         .routes(routes!(reports::reports))
         .routes(routes!(categories::categories))

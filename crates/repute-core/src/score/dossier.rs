@@ -54,6 +54,13 @@ impl Dossier {
         }
     }
 
+    /// Takes in a stored burst, which joins no other. The dossier must hold the whole history.
+    pub fn add(&mut self, burst: Burst) {
+        let position =
+            self.open.partition_point(|other| (other.at, other.id) < (burst.at, burst.id));
+        self.open.insert(position, burst);
+    }
+
     /// `None` if the witness has said nothing.
     pub fn testimony(&self, half_life: HalfLife) -> Option<Testimony> {
         let (latest, earlier) = self.open.split_last()?;

@@ -5,13 +5,14 @@
 mod prune;
 mod reporters;
 mod tidy;
+pub(crate) mod withdraw;
 
 use std::time::Duration;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use repute_core::account::Standing;
-use repute_core::{AccountId, Address, Period, ReportId, Timestamp};
+use repute_core::{AccountId, Address, Period, ReportId, Timestamp, Withdrawal};
 use repute_store::{StoreError, Transaction};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
@@ -39,6 +40,8 @@ pub(crate) enum Task {
     Reweigh { account: AccountId, standing: Standing, after: ReportId },
     /// Erases a removed account's details from its reports.
     Forget { account: AccountId, after: ReportId },
+    /// Deletes the reports that an account has taken back.
+    Withdraw { account: AccountId, what: Withdrawal, before: ReportId },
     /// Derives all evidence again, for a new half-life.
     Recount { from: Address },
     /// Deletes what is no longer needed. `log_mark` is the log's position at the last round.
@@ -64,6 +67,7 @@ impl Task {
         let name = match self {
             Self::Reweigh { account, .. } => format!("reweigh {account}"),
             Self::Forget { account, .. } => format!("forget {account}"),
+            Self::Withdraw { account, what, .. } => format!("withdraw {account}: {what}"),
             Self::Recount { .. } => "recount".into(),
             Self::Tidy { .. } => "tidy".into(),
             Self::Prune => "prune".into(),
@@ -147,6 +151,10 @@ impl Engine {
                 reporters::reweigh(transaction, account, standing, after).await
             }
             Task::Forget { account, after } => reporters::forget(transaction, account, after).await,
+            Task::Withdraw { account, what, before } => {
+                let rest = withdraw::step(transaction, account, what, before).await?;
+                Ok(rest.map_or(Next::Done, Next::Now))
+            }
             Task::Recount { from } => recount_from(transaction, from).await,
             Task::Tidy { log_mark } => tidy::step(transaction, log_mark, now).await,
             Task::Prune => prune::step(transaction, &self.settings, now).await,
@@ -200,6 +208,8 @@ mod tests {
         for stored in [
             r#"{"task":"reweigh","account":3,"standing":"new","after":70}"#,
             r#"{"task":"forget","account":3,"after":0}"#,
+            r#"{"task":"withdraw","account":3,"what":{"address":"203.0.113.7"},"before":70}"#,
+            r#"{"task":"withdraw","account":3,"what":{"sent":{"key":4,"since":"2026-06-01T12:00:00Z"}},"before":70}"#,
             r#"{"task":"recount","from":"203.0.113.7"}"#,
             r#"{"task":"tidy","log_mark":12}"#,
             r#"{"task":"prune"}"#,

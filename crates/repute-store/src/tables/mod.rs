@@ -23,3 +23,4 @@ pub(crate) mod statistics;
 mod totals;
 mod usage;
 mod vouches;
+mod withdrawals;

@@ -5,6 +5,7 @@ use repute_core::Name;
 use repute_core::account::{Feature, Key};
 
 use crate::done::Done;
+use crate::form::{Field, FormView};
 use crate::visit::render;
 use crate::{Answer, Visit};
 
@@ -14,6 +15,12 @@ struct KeysPage<'a> {
     visit: &'a Visit,
     /// The valid ones first, and of each kind the newest.
     keys: Vec<Key>,
+}
+
+impl KeysPage<'_> {
+    fn choice_of_key<'f>(&self, form: &FormView<'f>) -> Field<'f> {
+        self.keys.iter().fold(form.field("key", "Key"), |field, key| field.option(key.id, key))
+    }
 }
 
 pub(super) async fn page(visit: Visit) -> Answer {

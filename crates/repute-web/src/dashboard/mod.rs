@@ -11,6 +11,7 @@ mod report;
 mod reports;
 mod security;
 mod sites;
+mod withdraw;
 
 use crate::Routes;
 
@@ -20,9 +21,12 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .get("/dashboard/keys", keys::page)
         .post("/dashboard/keys", keys::create)
         .post("/dashboard/keys/revoke", keys::revoke)
+        .post("/dashboard/keys/withdraw", withdraw::sent)
         .get("/dashboard/set-up", keys::set_up_page)
         .get("/dashboard/reports", reports::page)
         .get("/dashboard/reports/export", reports::export)
+        .post("/dashboard/reports/withdraw", withdraw::report)
+        .post("/dashboard/reports/withdraw-address", withdraw::address)
         .get("/dashboard/report", report::page)
         .post("/dashboard/report", report::report)
         .post("/dashboard/report/upload", report::upload)

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use axum::http::StatusCode;
 use bytes::Bytes;
 
-pub(crate) use self::view::FormView;
+pub(crate) use self::view::{Field, FormView};
 use crate::filters::capitalised;
 
 /// The fields of a query or of a form's body.

@@ -33,6 +33,7 @@ fn endpoints() -> Vec<Endpoint> {
         get("/statistics", None, (0, 0, 0)),
         get("/check?ip=203.0.113.7&include_reports=true", Some(Free), (0, 1, 0)),
         post("/report", report("203.0.113.7"), Free, (0, 0, 1)),
+        post("/withdraw", json!({"ip": "203.0.113.7"}), Free, (0, 0, 0)),
         post("/whitelist", json!({"ipAddress": "203.0.113.7"}), Free, (0, 0, 1)),
         get("/verify-key", Some(Free), (0, 0, 0)),
         get("/blacklist", Some(Contributor), (0, 0, 0)),

@@ -30,6 +30,7 @@ mod tools;
 mod tor_exits;
 mod verify_key;
 mod wire;
+mod withdrawal;
 
 use std::time::Duration;
 

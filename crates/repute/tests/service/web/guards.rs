@@ -14,6 +14,8 @@ const FIELDS: &[(&str, &str)] = &[
     ("new_password", "another long password"),
     ("name", "taken"),
     ("key", "1"),
+    ("report", "1"),
+    ("since", "2026-01-01T00:00"),
     ("site", "victim.example"),
     ("ip", "203.0.113.7"),
     ("categories", "22"),
@@ -88,6 +90,7 @@ async fn no_page_or_form_of_one_member_reaches_another() {
         }
     }
     assert!(!other.is_signed_in().await);
+    assert_eq!(app.stored_reports().await[0].comment, "victim");
     assert_eq!(key.get("/verify-key").await.data()["domains"]["used"], 1);
     assert!(victim.read("/dashboard/brand/theme.css").await.contains("#123456"));
 }
