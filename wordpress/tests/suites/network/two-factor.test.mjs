@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, enrolApp, followChallenge, openChallenge } from "../../rig/factor.mjs";
+import { ACCOUNT_PAGE, answer, enrolApp, followChallenge, openChallenge, press } from "../../rig/factor.mjs";
 import { PASSWORD, useSite } from "../../rig/index.mjs";
 
 const site = useSite();
@@ -17,6 +17,15 @@ test("super admins need a factor whatever the roles say, and a role on any site 
   assert.deepEqual([await getsIn("admin"), await getsIn("shopkeeper")], [false, true]);
   await site.configure({ "2fa_roles": ["administrator"] });
   assert.match((await openChallenge(site.visitor(), "shopkeeper")).text, /Set up a second factor/);
+});
+
+test("a member of one site uses the account page of another, and cannot act on anyone else there", async () => {
+  await enrolApp(site);
+  const keeper = site.visitor();
+  await keeper.logIn("shopkeeper", PASSWORD, "/shop/wp-login.php");
+  const page = await keeper.get(ACCOUNT_PAGE);
+  assert.equal((await press(keeper, page, "reset", { user_id: 1 })).status, 403);
+  assert.match((await press(keeper, page, "begin:totp")).text, /otpauth/);
 });
 
 test("a site's administrator can add required roles, and not take the network's away", async () => {

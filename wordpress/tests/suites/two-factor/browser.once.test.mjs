@@ -1,14 +1,17 @@
-// Each method, from the profile page to a login, as a user meets it.
+// Each method, from its set-up to a login, as a user meets it.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { test } from "node:test";
+import { beforeEach, test } from "node:test";
 import { useBrowser } from "../../rig/browser.mjs";
 import { ACCOUNT_PAGE, appCode, enrolApp, PROFILE, startMailServer, startSmsRelay } from "../../rig/factor.mjs";
 import { PASSWORD, php, useSite } from "../../rig/index.mjs";
 
 const site = useSite();
 const browser = useBrowser(site);
+
+// The command palette's scripts are most of the time that a page of wp-admin takes.
+beforeEach(() => site.snippet("remove_action('admin_enqueue_scripts', 'wp_enqueue_command_palette_assets');"));
 
 async function press(page, name) {
   const button = page.getByRole("button", { name, exact: true });
@@ -23,7 +26,7 @@ async function enterCode(page, code, label = "Code") {
   await page.keyboard.press("Enter");
 }
 
-async function startSetup(method, settings = {}, place = PROFILE) {
+async function startSetup(place, method, settings = {}) {
   await site.configure({ "2fa_enabled": true, ...settings });
   const page = await browser.open({ user: "editor" });
   await page.goto(place);
@@ -57,7 +60,7 @@ async function assertArrived(page) {
 }
 
 test("an authenticator app enrols from the QR code and signs in, and so does a recovery code", async () => {
-  const page = await startSetup("Authenticator app");
+  const page = await startSetup(PROFILE, "Authenticator app");
   const picture = `${site.folder}/qr.png`;
   await page.locator(".repute-2fa-qr svg").screenshot({ path: picture });
   const link = new URL(execFileSync("zbarimg", ["--quiet", "--raw", "--nodbus", picture], { encoding: "utf8" }));
@@ -83,8 +86,8 @@ test("an authenticator app enrols from the QR code and signs in, and so does a r
   await assertArrived(page);
 });
 
-test("a passkey enrols outside wp-admin, and signs in", async () => {
-  const page = await startSetup("Passkey", {}, ACCOUNT_PAGE);
+test("a passkey enrols and signs in", async () => {
+  const page = await startSetup(PROFILE, "Passkey");
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("WebAuthn.enable");
   await devtools.send("WebAuthn.addVirtualAuthenticator", { options: { protocol: "ctap2", transport: "usb" } });
@@ -113,7 +116,7 @@ test("a code by mail enrols and signs in, through a real SMTP server", async (t)
     assert.match(message, /X-RcptTo: editor@[^]*text\/plain[^]*text\/html/);
     return message.match(/^(\d{6})\r?$/m)[1];
   };
-  const page = await startSetup("Email");
+  const page = await startSetup(ACCOUNT_PAGE, "Email");
   await enterCode(page, await nextCode());
   await recoveryCodes(page);
 
@@ -129,7 +132,7 @@ test("a text message enrols and signs in, through the server's relay", async (t)
     assert.equal(to, "+447700900123");
     return text.match(/\d{6}/)[0];
   };
-  const page = await startSetup("Text message", relay.member("shop@example.org", "professional"));
+  const page = await startSetup(ACCOUNT_PAGE, "Text message", relay.member("shop@example.org", "professional"));
   await enterCode(page, "+1 202 555 0100", "Mobile number");
   await page.getByText("Text messages cannot be sent to this country.").waitFor();
   await enterCode(page, "+44 (0) 7700 900-123", "Mobile number");

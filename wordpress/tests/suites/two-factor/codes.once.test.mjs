@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  answer, enrolApp, enrolEmail, logInWithApp, mailedCodes, openChallenge, press, PROFILE, restChallenge, restLogIn,
-  restVerify, sessionCount, WRONG_CODE,
+  ACCOUNT_PAGE, answer, enrolApp, enrolEmail, logInWithApp, mailedCodes, openChallenge, press, PROFILE, restChallenge,
+  restLogIn, restVerify, sessionCount, WRONG_CODE,
 } from "../../rig/factor.mjs";
 import { detections, startStandIn, statusFor, times, useSite } from "../../rig/index.mjs";
 
@@ -184,6 +184,7 @@ test("recovery codes are spent one by one, and the user is warned at three", asy
   await restLogIn(site, "recovery", app.recovery[6]);
   const profile = await visitor.get(PROFILE);
   assert.match(profile.text, /You have 3 recovery codes left/);
+  assert.match((await visitor.get(ACCOUNT_PAGE)).text, /You have 3 recovery codes left/);
   const [fresh] = (await press(visitor, profile, "codes")).text.match(/(\w{4}-){3}\w{4}(?=<\/code>)/);
   assert.equal(await restLogIn(site, "recovery", app.recovery[9]), 401);
   assert.equal(await restLogIn(site, "recovery", fresh), 200);

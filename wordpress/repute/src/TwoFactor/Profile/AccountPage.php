@@ -15,8 +15,11 @@ final class AccountPage
 {
     private const ACTION = 'repute_2fa_account';
 
-    public function __construct(private readonly Policy $policy, private readonly Section $section)
-    {
+    public function __construct(
+        private readonly Policy $policy,
+        private readonly Section $section,
+        private readonly Reminder $reminder,
+    ) {
     }
 
     #[Hook('login_form_' . self::ACTION)]
@@ -31,7 +34,9 @@ final class AccountPage
         $user = wp_get_current_user();
         add_action('login_enqueue_scripts', Assets::enqueue(...));
         add_filter('login_display_language_dropdown', '__return_false');
-        login_header(__('Second Factor', 'repute'));
+        $reminder = $this->reminder->textFor($user);
+        $notice = $reminder === null ? '' : (string) Html::of('p.message', $reminder);
+        login_header(__('Second Factor', 'repute'), $notice);
         echo (string) Html::join($this->section->controls($user), Section::form($user));
         login_footer();
         exit;

@@ -33,7 +33,7 @@ final class Reminder
             return;
         }
         $user = wp_get_current_user();
-        $text = $this->policy->awaitsEnrolment($user) ? $this->aboutEnrolment($user) : $this->aboutMethods($user);
+        $text = $this->textFor($user);
         if ($text !== null) {
             $link = Html::of('a', __('Go to your second factor', 'repute'))->with(['href' => Section::url($user)]);
             echo (string) Html::of('div.notice.notice-warning', Html::of('p', "$text ", $link));
@@ -43,6 +43,11 @@ final class Reminder
             $text = sprintf(__('Remove %s from wp-config.php once its user has logged in.', 'repute'), Reset::CONSTANT);
             echo (string) Html::of('div.notice.notice-warning', Html::of('p', $text));
         }
+    }
+
+    public function textFor(WP_User $user): ?string
+    {
+        return $this->policy->awaitsEnrolment($user) ? $this->aboutEnrolment($user) : $this->aboutMethods($user);
     }
 
     private function aboutEnrolment(WP_User $user): string
