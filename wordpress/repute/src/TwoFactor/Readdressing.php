@@ -23,17 +23,23 @@ final class Readdressing
     ) {
     }
 
-    #[Hook('profile_update')]
-    public function afterUpdate(mixed $userId, mixed $before = null): void
+    /** Before the change is stored, so that no code goes astray meanwhile and a failure here stops it. */
+    #[Hook('wp_pre_insert_user_data', PHP_INT_MAX)]
+    public function beforeUpdate(mixed $fields, mixed $isUpdate = false, mixed $userId = null): mixed
     {
         $user = get_userdata((int) $userId);
-        if ($user === false || !$before instanceof WP_User || $before->user_email === $user->user_email) {
-            return;
+        if ($user !== false && is_array($fields) && ($fields['user_email'] ?? null) !== $user->user_email) {
+            $this->settle($user);
         }
-        $this->store->exclusively($user, function () use ($user, $before): void {
+        return $fields;
+    }
+
+    private function settle(WP_User $user): void
+    {
+        $this->store->exclusively($user, function () use ($user): void {
             $record = $this->factors->record($user, $this->email);
             if ($record !== []) {
-                $former = $this->isTrusted($user) ? [] : ['former' => $this->email->destination($before, $record)];
+                $former = $this->isTrusted($user) ? [] : ['former' => $this->email->destination($user, $record)];
                 $this->factors->save($user, $this->email, [...Email::RECORD, ...$former]);
             }
         });
