@@ -88,6 +88,14 @@ test("an import that dies loses nothing and repeats nothing, and takes along wha
   assert.equal(fs.statSync(`${FOLDER}/spool.php`).size, 0);
 });
 
+test("an imported row does not get the importer's user agent", async () => {
+  await setUpGuard(site, { log_user_agents: true });
+  await site.visitor("203.0.113.7", { "User-Agent": "Attacker" }).get(ATTACK);
+  await site.runJob("sync_guard");
+  const [{ details }] = await site.sql("SELECT details FROM {logs}");
+  assert.doesNotMatch(details, /Mozilla/);
+});
+
 test("a false login cookie only puts a block off", async () => {
   await setUpGuard(site);
   const forger = site.visitor("203.0.113.7", { Cookie: "wordpress_logged_in_x=admin" });

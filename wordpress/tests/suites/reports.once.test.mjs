@@ -64,6 +64,14 @@ test("an address is reported once a day, and not while a report is waiting", asy
   assert.deepEqual(await accuse("203.0.113.7"), [false]);
 });
 
+test("vouching for an address withdraws the accusation that is still waiting", async (t) => {
+  const received = await connect(t);
+  await accuse("203.0.113.7", "203.0.113.8");
+  await site.php(php`service(Reports\Reporter::class)->vouch(address('203.0.113.7'), 'A customer');`);
+  await send();
+  assert.deepEqual(received().map(({ fields }) => [fields.ip, fields.ipAddress]), [["203.0.113.8", undefined], [undefined, "203.0.113.7"]]);
+});
+
 test("an IPv6 attacker cannot fill the queue by changing its address", async (t) => {
   await connect(t);
   assert.deepEqual(await accuse("2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"), [true, false, true]);

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Repute\Log;
 
 use Repute\Clock;
+use Repute\Http\Visitor;
 use Repute\Net\Address;
 use Repute\Net\Range;
 use Repute\Settings\Settings;
@@ -26,6 +27,7 @@ final class Log
     public function __construct(
         private readonly Database $database,
         private readonly Settings $settings,
+        private readonly Visitor $visitor,
         private readonly Clock $clock,
     ) {
     }
@@ -50,7 +52,9 @@ final class Log
         $identity = [$eventType, $subject, $site, $userId, wp_array_slice_assoc($details, self::DISTINGUISHING)];
         $reference ??= strtoupper(substr(wp_hash(serialize([$identity, intdiv($this->clock->now(), 60)])), 0, 16));
         $clean = static fn (int|string $value): int|string => is_int($value) ? $value : Text::clean($value, 300);
-        $json = self::json(array_map($clean, [...$details, ...$this->headers()]));
+        // A job or an administrator may write a row about someone else, and their headers are not that visitor's.
+        $isVisitor = $address instanceof Address && $address->equals($this->visitor->address());
+        $json = self::json(array_map($clean, [...$details, ...($isVisitor ? $this->headers() : [])]));
         $now = $this->clock->datetime();
         $this->database->tryExecute(
             'INSERT INTO {logs}

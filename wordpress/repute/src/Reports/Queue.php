@@ -86,6 +86,15 @@ final class Queue
         );
     }
 
+    /** Drops the accusation that has not left yet, if there is one. */
+    public function withdraw(Address $address): void
+    {
+        $this->database->execute(
+            'DELETE FROM {api_queue} WHERE subscriber = ? AND report_type = ? AND status <> ?',
+            [(string) $address->subscriber(), ReportType::Negative->value, Status::Completed->value],
+        );
+    }
+
     public function remove(int $id): bool
     {
         return $this->database->execute('DELETE FROM {api_queue} WHERE id = ?', [$id]) > 0;

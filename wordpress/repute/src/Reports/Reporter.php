@@ -50,6 +50,7 @@ final class Reporter
         if (!$address->isPublic()) {
             throw new InvalidInput(__('Only a public address can be reported.', 'repute'));
         }
+        $this->queue->withdraw($address);
         return $this->enqueue($address, ReportType::Positive, '', $reason);
     }
 

@@ -26,6 +26,7 @@ use Repute\Log\Log;
 use Repute\Log\Severity;
 use Repute\Net\Address;
 use Repute\Settings\Settings;
+use Repute\Storage\DatabaseError;
 use Repute\Storage\Listing;
 use Repute\Storage\Page;
 use Repute\Storage\Text;
@@ -56,10 +57,7 @@ final class LogScreen implements Screen
 
     public function render(Input $input): Html
     {
-        // A visitor may quote a reference that the guard gave out seconds ago.
-        if ($this->settings->bool('guard_enabled') && is_main_site()) {
-            $this->guardHits->import();
-        }
+        $this->catchUp();
         $table = new Table(
             $input,
             [
@@ -84,6 +82,18 @@ final class LogScreen implements Screen
             $table->render($page, $this->row(...), __('Search the log', 'repute')),
             $canExport ? Ui::buttons(Ui::link(__('Export', 'repute'), $export, '.button')) : null,
         );
+    }
+
+    /** A visitor may quote a reference that the guard gave out seconds ago. */
+    private function catchUp(): void
+    {
+        try {
+            if ($this->settings->bool('guard_enabled') && is_main_site()) {
+                $this->guardHits->import();
+            }
+        } catch (DatabaseError) {
+            // The spool keeps its records. The job meets the same error, and the health page shows it.
+        }
     }
 
     /** @return Page<Entry> */
@@ -150,12 +160,12 @@ final class LogScreen implements Screen
         $entry = $this->log->find($input->number('id'))
             ?? throw new InvalidInput(__('This log row no longer exists.', 'repute'));
         $this->exceptions->addFor($entry);
-        return new Outcome(sprintf(
+        $message = $entry->details['path'] === '/'
+            /* translators: %s: name of a firewall rule */
+            ? __('The rule %s no longer applies to the front page and its searches.', 'repute')
             /* translators: 1: name of a firewall rule, 2: a path */
-            __('The rule %1$s no longer applies to paths that start with %2$s', 'repute'),
-            (string) $entry->details['rule'],
-            (string) $entry->details['path'],
-        ));
+            : __('The rule %1$s no longer applies to paths that start with %2$s', 'repute');
+        return new Outcome(sprintf($message, (string) $entry->details['rule'], (string) $entry->details['path']));
     }
 
     private function export(Input $input): never
