@@ -157,6 +157,8 @@ impl From<AdminError> for Failure {
         match error {
             AdminError::Store(error) => Self::Refused(error.into()),
             AdminError::NoEntropy(error) => Self::Refused(error.into()),
+            AdminError::NeedsPassword => Problem::at("password", error).into(),
+            AdminError::TooWide(_) => Problem::at("range", error).into(),
             AdminError::AccountExists(_) | AdminError::NoSuchAccount(_) => {
                 Problem::at("email", error).into()
             }

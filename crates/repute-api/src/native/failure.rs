@@ -91,6 +91,7 @@ impl Failure {
                         RelayRefusal::Country => {
                             (Status::UNPROCESSABLE_ENTITY, "country_not_supported")
                         }
+                        RelayRefusal::Recipient => (Status::BAD_REQUEST, "invalid_parameter"),
                         RelayRefusal::SiteLimit => {
                             (Status::PAYMENT_REQUIRED, "domain_limit_exceeded")
                         }

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Channel;
-use crate::Name;
 use crate::account::Email;
 use crate::text::{Quoted, cut, hex};
+use crate::{Name, Period};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "channel", rename_all = "snake_case")]
@@ -33,12 +33,14 @@ pub struct Mail {
 pub struct Sms {
     pub to: Phone,
     pub text: String,
+    /// How long the code in it holds.
+    pub lifetime: Option<Period>,
 }
 
 impl Sms {
     /// With its sender's name in front, since carriers show only a number.
     pub fn signed(&self, sender: &Name) -> Self {
-        Self { to: self.to.clone(), text: format!("{sender}: {}", self.text) }
+        Self { text: format!("{sender}: {}", self.text), ..self.clone() }
     }
 }
 
@@ -50,11 +52,15 @@ impl Message {
         }
     }
 
+    pub fn is_of_use_after(&self, age: Period) -> bool {
+        !matches!(self, Self::Sms(Sms { lifetime: Some(lifetime), .. }) if age > *lifetime)
+    }
+
     /// Stands for the recipient once the message itself is erased.
     pub fn recipient_digest(&self) -> String {
         let recipient = match self {
-            Self::Mail(mail) => mail.to.as_str(),
-            Self::Sms(sms) => sms.to.as_str(),
+            Self::Mail(mail) => mail.to.mailbox(),
+            Self::Sms(sms) => sms.to.to_string(),
         };
         cut(&hex(&Sha256::digest(recipient)), 24).into()
     }

@@ -27,7 +27,9 @@ impl Engine {
 
     async fn mail_link(&self, from: Address, email: &Email, asked: Purpose) -> Result<()> {
         self.attempt(Attempt::MailFrom(from)).await?;
-        self.attempt(Attempt::MailTo(email)).await?;
+        let attempt =
+            if asked == Purpose::Reset { Attempt::ResetOf } else { Attempt::RegistrationOf };
+        self.attempt(attempt(email)).await?;
 
         let (token, now) = (new_token()?, self.now());
         let mut transaction = self.store.write().await?;
@@ -79,7 +81,9 @@ impl Engine {
         transaction.set_password(account.id, &hash).await?;
         transaction.end_sessions(account.id, None).await?;
         transaction.delete_links(&email).await?;
-        transaction.clear_attempts(&Attempt::PasswordOf(&email).subject()).await?;
+        for attempt in [Attempt::PasswordOf(&email), Attempt::PasswordFrom(from, &email)] {
+            transaction.clear_attempts(&attempt.subject()).await?;
+        }
         let event = Event::by_owner(from, now, action, format_args!("by {purpose} link"));
         transaction.audit(account.id, &event).await?;
         transaction.commit().await?;

@@ -25,6 +25,7 @@ pub struct Entrance {
 impl Engine {
     pub async fn sign_in(&self, from: Address, email: &Email, password: &str) -> Result<Entrance> {
         self.attempt(Attempt::SignInFrom(from)).await?;
+        self.attempt(Attempt::PasswordFrom(from, email)).await?;
         let mut reader = self.store.read().await?;
         let account = reader.account_by_email(email).await?;
         let id = account.as_ref().map_or(AccountId(0), |account| account.id);
@@ -46,6 +47,7 @@ impl Engine {
                 Err(AccountError::Disabled)
             }
             Some(_) if is_right => {
+                transaction.clear_attempts(&Attempt::PasswordFrom(from, email).subject()).await?;
                 if !is_familiar {
                     transaction.clear_attempts(&Attempt::PasswordOf(email).subject()).await?;
                 }

@@ -12,13 +12,16 @@ use crate::settings::{Accounts, Rate};
 #[derive(Clone, Copy)]
 pub(crate) enum Attempt<'a> {
     SignInFrom(Address),
-    /// Counted whether or not there is such an account.
+    /// This and the next are counted whether or not there is such an account.
     PasswordOf(&'a Email),
+    PasswordFrom(Address, &'a Email),
     CodeOf(AccountId),
     /// The password again, from a session that wants to change something grave.
     ConfirmationOf(AccountId),
     MailFrom(Address),
-    MailTo(&'a Email),
+    RegistrationOf(&'a Email),
+    /// By the exact address, so that whatever uses up the limit has sent its owner a link.
+    ResetOf(&'a Email),
     NewKeyOf(AccountId),
 }
 
@@ -27,10 +30,14 @@ impl Attempt<'_> {
         let subject = match self {
             Self::SignInFrom(address) => format!("sign-in from {}", address.subscriber()),
             Self::PasswordOf(email) => format!("password of {email}"),
+            Self::PasswordFrom(address, email) => {
+                format!("password of {email} from {}", address.subscriber())
+            }
             Self::CodeOf(account) => format!("code of {account}"),
             Self::ConfirmationOf(account) => format!("confirmation of {account}"),
             Self::MailFrom(address) => format!("mail from {}", address.subscriber()),
-            Self::MailTo(email) => format!("mail to {}", email.mailbox()),
+            Self::RegistrationOf(email) => format!("registration of {}", email.mailbox()),
+            Self::ResetOf(email) => format!("reset of {email}"),
             Self::NewKeyOf(account) => format!("new key of {account}"),
         };
         TokenHash(Sha256::digest(subject).into())
@@ -39,10 +46,11 @@ impl Attempt<'_> {
     fn rate(self, settings: &Accounts) -> Rate {
         match self {
             Self::SignInFrom(_) => settings.sign_ins_per_address,
-            Self::PasswordOf(_) | Self::ConfirmationOf(_) => settings.wrong_passwords,
+            Self::PasswordOf(_) => settings.wrong_passwords_in_all,
+            Self::PasswordFrom(..) | Self::ConfirmationOf(_) => settings.wrong_passwords,
             Self::CodeOf(_) => settings.wrong_codes,
             Self::MailFrom(_) => settings.mails_per_address,
-            Self::MailTo(_) => settings.mails_per_recipient,
+            Self::RegistrationOf(_) | Self::ResetOf(_) => settings.mails_per_recipient,
             Self::NewKeyOf(_) => settings.new_keys,
         }
     }

@@ -38,17 +38,22 @@ impl Admin {
     pub async fn reset_link(&self, email: &Email, service: &PublicUrl) -> Result<String> {
         let mut transaction = self.store.write().await?;
         let account = find(&mut transaction, email).await?;
+        self.guard_administration(account.terms.administrator)?;
         let token = self.replace_links(&mut transaction, Purpose::Reset, email, Role::Free).await?;
         self.conclude(transaction, Some(&account), Action::ResetLinkMade, "").await?;
         Ok(Link::url(service, token))
     }
 
     /// For an owner who has lost both the app and the recovery codes.
-    pub async fn remove_authenticator(&self, email: &Email) -> Result<()> {
+    pub async fn remove_authenticator(&self, email: &Email, service: &PublicUrl) -> Result<()> {
         let mut transaction = self.store.write().await?;
         let account = find(&mut transaction, email).await?;
+        self.guard_administration(account.terms.administrator)?;
         transaction.set_authenticator(account.id, None, &[]).await?;
         transaction.end_sessions(account.id, None).await?;
+        Letter::Warning("The operator removed your authenticator")
+            .post(&mut transaction, email, service, self.clock.now())
+            .await?;
         self.conclude(transaction, Some(&account), Action::AuthenticatorRemoved, "").await
     }
 

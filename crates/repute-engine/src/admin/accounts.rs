@@ -84,6 +84,11 @@ impl Admin {
         if self.is_own(&before) && (terms.disabled || !terms.administrator) {
             return Err(AdminError::OwnAccount);
         }
+        if terms.administrator && !before.terms.administrator {
+            self.guard_administration(true)?;
+            // A link that was made while it needed no password must not open more now.
+            transaction.delete_links(email).await?;
+        }
         transaction.set_terms(before.id, &terms).await?;
         if terms.disabled {
             transaction.end_sessions(before.id, None).await?;

@@ -27,8 +27,16 @@ type Result<T> = std::result::Result<T, AdminError>;
 pub struct Admin {
     store: Store,
     clock: Clock,
-    /// The administrator and their address. `None` on the command line.
-    acting: Option<(AccountId, Address)>,
+    /// `None` on the command line.
+    acting: Option<Acting>,
+}
+
+/// An administrator on the website.
+#[derive(Clone, Copy)]
+pub(crate) struct Acting {
+    pub(crate) administrator: AccountId,
+    pub(crate) address: Address,
+    pub(crate) gave_password: bool,
 }
 
 impl Admin {
@@ -36,12 +44,20 @@ impl Admin {
         Self { store, clock, acting: None }
     }
 
-    pub(crate) fn acting_as(self, administrator: AccountId, address: Address) -> Self {
-        Self { acting: Some((administrator, address)), ..self }
+    pub(crate) fn acting_as(self, acting: Acting) -> Self {
+        Self { acting: Some(acting), ..self }
+    }
+
+    /// An open browser must not be enough to gain an administrator's account for good.
+    fn guard_administration(&self, is_at_stake: bool) -> Result<()> {
+        match self.acting {
+            Some(acting) if is_at_stake && !acting.gave_password => Err(AdminError::NeedsPassword),
+            _ => Ok(()),
+        }
     }
 
     fn is_own(&self, account: &Account) -> bool {
-        self.acting.is_some_and(|(administrator, _)| administrator == account.id)
+        self.acting.is_some_and(|acting| acting.administrator == account.id)
     }
 
     /// Commits a change with its entries in the audit trails of the account that it is about,
@@ -60,7 +76,7 @@ impl Admin {
             transaction.audit(account.id, &event).await?;
             detail = format!("for {} {detail}", account.email).trim_end().into();
         }
-        if let Some((administrator, address)) = self.acting {
+        if let Some(Acting { administrator, address, .. }) = self.acting {
             transaction.audit(administrator, &Event::by_owner(address, at, action, detail)).await?;
         }
         transaction.commit().await?;
@@ -76,6 +92,10 @@ pub enum AdminError {
     NoSuchAccount(Email),
     #[error("you cannot disable, demote or remove your own account here")]
     OwnAccount,
+    #[error("this needs your own password")]
+    NeedsPassword,
+    #[error("{0} is a large part of the internet; if that is meant, use `repute protect add`")]
+    TooWide(Network),
     #[error("there is no such invitation")]
     NoSuchInvitation,
     #[error("there is no key with that id, and none that is the text given")]

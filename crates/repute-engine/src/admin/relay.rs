@@ -26,7 +26,7 @@ impl Admin {
         &self,
         before: Option<BundleId>,
         most: usize,
-    ) -> Result<Vec<(Bundle, Email)>> {
+    ) -> Result<Vec<(Bundle, Option<Email>)>> {
         Ok(self.store.read().await?.latest_bundles(before, most).await?)
     }
 

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use repute_core::Period;
+use parking_lot::Mutex;
 use repute_core::brand::Brand;
 use repute_core::relay::{Channel, Message, Usage};
+use repute_core::{AccountId, Period};
 use repute_net::post::{DeliveryError, MailFolder, Mailer, Texter};
 use repute_store::Parcel;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
 use crate::session::brand_in_effect;
-use crate::{Engine, Result};
+use crate::{Engine, RelayRefusal, Result};
 
 type Delivery = std::result::Result<(), DeliveryError>;
 
@@ -24,13 +25,20 @@ pub struct Transports {
     mail: Option<Mailer>,
     sms: Option<Texter>,
     folder: MailFolder,
-    new_mail: Notify,
-    new_sms: Notify,
+    mail_lane: Lane,
+    sms_lane: Lane,
+}
+
+#[derive(Default)]
+struct Lane {
+    arrivals: Notify,
+    /// Senders take turns, so that one's backlog delays nobody else's login code.
+    last_served: Mutex<Option<AccountId>>,
 }
 
 impl Transports {
     pub fn new(mail: Option<Mailer>, sms: Option<Texter>, folder: MailFolder) -> Self {
-        Self { mail, sms, folder, new_mail: Notify::new(), new_sms: Notify::new() }
+        Self { mail, sms, folder, mail_lane: Lane::default(), sms_lane: Lane::default() }
     }
 
     pub(crate) fn has(&self, channel: Channel) -> bool {
@@ -40,21 +48,27 @@ impl Transports {
         }
     }
 
-    pub(super) fn reaches(&self, message: &Message) -> bool {
-        match message {
-            Message::Mail(_) => true,
-            Message::Sms(sms) => self.sms.as_ref().is_some_and(|texter| texter.reaches(&sms.to)),
+    pub(super) fn check_recipient(
+        &self,
+        message: &Message,
+    ) -> std::result::Result<(), RelayRefusal> {
+        match (message, &self.sms) {
+            (Message::Mail(mail), _) if !Mailer::reaches(&mail.to) => Err(RelayRefusal::Recipient),
+            (Message::Sms(sms), Some(texter)) if !texter.reaches(&sms.to) => {
+                Err(RelayRefusal::Country)
+            }
+            _ => Ok(()),
         }
     }
 
     pub(crate) fn announce(&self, channel: Channel) {
-        self.arrivals(channel).notify_one();
+        self.lane(channel).arrivals.notify_one();
     }
 
-    fn arrivals(&self, channel: Channel) -> &Notify {
+    fn lane(&self, channel: Channel) -> &Lane {
         match channel {
-            Channel::Mail => &self.new_mail,
-            Channel::Sms => &self.new_sms,
+            Channel::Mail => &self.mail_lane,
+            Channel::Sms => &self.sms_lane,
         }
     }
 
@@ -80,17 +94,19 @@ impl Engine {
     /// Tries one message, or waits a moment for one. Each channel has its own turn, so a slow
     /// mail server delays no SMS.
     pub(crate) async fn deliver_next(&self, channel: Channel) -> Result<()> {
-        let now = self.now();
+        let (lane, now) = (self.transports.lane(channel), self.now());
         if !self.store.read().await?.has_due_message(channel, now).await? {
-            let arrival =
-                timeout(Duration::from_secs(1), self.transports.arrivals(channel).notified());
+            let arrival = timeout(Duration::from_secs(1), lane.arrivals.notified());
             self.stopping.run_until_cancelled(arrival).await;
             return Ok(());
         }
+        let after = *lane.last_served.lock();
         let mut claiming = self.store.write_unordered().await?;
-        let Some(parcel) = claiming.claim_message(channel, now, now.plus(LEASE)).await? else {
+        let Some(parcel) = claiming.claim_message(channel, after, now, now.plus(LEASE)).await?
+        else {
             return Ok(());
         };
+        *lane.last_served.lock() = parcel.account;
         let sender = claiming.accounts_by_id(parcel.account.as_slice()).await?.pop();
         let brand = match &sender {
             Some(account) => brand_in_effect(&mut claiming, account).await?,
@@ -109,6 +125,9 @@ impl Engine {
     async fn conclude(&self, parcel: &Parcel, outcome: Delivery) -> Result<()> {
         let (id, channel) = (parcel.id, parcel.message.channel());
         let next_wait = self.settings.relay.retries.get(parcel.tries.saturating_sub(1));
+        let next_wait = next_wait.filter(|wait| {
+            parcel.message.is_of_use_after(self.now().plus(**wait).since(parcel.queued_at))
+        });
         let mut transaction = self.store.write_unordered().await?;
         let count = match (outcome, next_wait) {
             (Ok(()), _) => Usage { sent: 1, ..Usage::default() },

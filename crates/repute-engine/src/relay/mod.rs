@@ -20,6 +20,8 @@ pub enum RelayRefusal {
     NoTransport(Channel),
     #[error("this service sends no SMS to that country")]
     Country,
+    #[error("no mail can be sent to that address")]
+    Recipient,
     #[error("this site is beyond the number that the account may have")]
     SiteLimit,
     #[error(transparent)]
@@ -50,9 +52,7 @@ impl Engine {
     pub async fn relay(&self, caller: &Caller, site: &Site, message: Message) -> Result<Queued> {
         let (channel, account, now) = (message.channel(), &caller.member()?.account, self.now());
         self.ensure_relay(caller, channel)?;
-        if !self.transports.reaches(&message) {
-            return Err(RelayRefusal::Country.into());
-        }
+        self.transports.check_recipient(&message)?;
 
         let mut transaction = self.store.write().await?;
         let older_sites = record_site(&mut transaction, account.id, site).await?;

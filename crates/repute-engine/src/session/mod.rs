@@ -18,7 +18,8 @@ use repute_store::Transaction;
 pub use self::activity::DailyUsage;
 pub(crate) use self::business::brand_in_effect;
 pub use self::security::Security;
-use crate::{Admin, Caller, Engine, Error, Member, Result};
+use crate::admin::Acting;
+use crate::{Admin, Caller, Engine, Error, Member, Result, accounts};
 
 pub struct Session {
     engine: Arc<Engine>,
@@ -78,8 +79,20 @@ impl Session {
 
     /// The operator's use cases, if the account is an administrator's.
     pub fn admin(&self) -> Option<Admin> {
-        let account = self.account();
-        account.terms.administrator.then(|| self.engine.admin().acting_as(account.id, self.address))
+        self.act(false)
+    }
+
+    /// The same, with the right to make administrators and to let them in.
+    pub async fn confirmed_admin(&self, password: &str) -> accounts::Result<Option<Admin>> {
+        self.check_password(password).await?;
+        self.write_confirmed().await?.commit().await?;
+        Ok(self.act(true))
+    }
+
+    fn act(&self, gave_password: bool) -> Option<Admin> {
+        let acting =
+            Acting { administrator: self.account().id, address: self.address, gave_password };
+        self.account().terms.administrator.then(|| self.engine.admin().acting_as(acting))
     }
 
     pub async fn sign_out(&self) -> Result<()> {

@@ -4,6 +4,7 @@ use lettre::message::header::{HeaderName, HeaderValue};
 use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
 use lettre::transport::smtp;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
+use repute_core::account::Email;
 use repute_core::brand::Brand;
 use repute_core::relay::Mail;
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,10 @@ impl Mailer {
         Ok(Some(Self { transport: transport.build(), from }))
     }
 
+    pub fn reaches(recipient: &Email) -> bool {
+        mailbox(recipient).is_some()
+    }
+
     /// `id` is the same for every try, so that a recipient's program can drop a second copy.
     pub async fn send(
         &self,
@@ -68,10 +73,13 @@ impl Mailer {
         let mut head = lettre::Message::builder()
             .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
             .from(Mailbox::new(sender, self.from.email.clone()))
-            .to(mail.to.as_str().parse()?)
+            .to(mailbox(&mail.to).ok_or("the recipient is no address that mail can go to")?)
             .subject(&mail.subject);
-        if let Some(reply_to) = &mail.reply_to {
-            head = head.reply_to(reply_to.as_str().parse()?);
+        // One that not every server takes must not cost the mail.
+        if let Some(reply_to) = mail.reply_to.as_ref().and_then(mailbox)
+            && reply_to.email.user().is_ascii()
+        {
+            head = head.reply_to(reply_to);
         }
         for (name, value) in &mail.headers {
             head = head.raw_header(HeaderValue::new(
@@ -102,11 +110,18 @@ impl Mailer {
     }
 }
 
+/// With its domain in ASCII, which every server takes.
+fn mailbox(email: &Email) -> Option<Mailbox> {
+    let (user, domain) = email.as_str().split_once('@')?;
+    lettre::Address::new(user, idna::domain_to_ascii(domain).ok()?).ok().map(Mailbox::from)
+}
+
 /// A server's words may quote the recipient, so only its code is kept.
 fn judge(error: smtp::Error) -> DeliveryError {
+    // 53x, 554 and 5.7.x are about our login or right to relay, which the operator can mend while
+    // the message waits.
     match error.status().map(u16::from) {
-        // 53x is about our login, which the operator can mend while the message waits.
-        Some(code @ (500..=529 | 540..)) => {
+        Some(code @ (500..=529 | 540..=553 | 555..)) if !error.to_string().contains("5.7.") => {
             DeliveryError::Final(format!("the mail server answered {code}"))
         }
         Some(code) => DeliveryError::Passing(format!("the mail server answered {code}")),

@@ -9,7 +9,7 @@ CREATE TABLE sites (
 -- A balance is the bundles that are not refunded, less what relay_usage has charged to bundles.
 CREATE TABLE bundles (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
-    account_id  INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    account_id  INTEGER NOT NULL, -- no foreign key: what was paid for outlives the account
     channel     TEXT NOT NULL,
     messages    INTEGER NOT NULL,
     credited_at INTEGER NOT NULL,

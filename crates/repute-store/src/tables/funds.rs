@@ -15,14 +15,14 @@ impl Reader {
             .await
     }
 
-    /// Of all accounts, newest first.
+    /// Of all accounts, newest first. One that was deleted has no address.
     pub async fn latest_bundles(
         &mut self,
         before: Option<BundleId>,
         most: usize,
-    ) -> Result<Vec<(Bundle, Email)>> {
+    ) -> Result<Vec<(Bundle, Option<Email>)>> {
         self.sql(
-            "SELECT b.*, a.email FROM bundles b JOIN accounts a ON a.id = b.account_id
+            "SELECT b.*, a.email FROM bundles b LEFT JOIN accounts a ON a.id = b.account_id
              WHERE b.id < ? ORDER BY b.id DESC LIMIT ?",
         )
         .bind(&before.unwrap_or(BundleId(i64::MAX)))

@@ -67,23 +67,27 @@ impl Unordered {
         .await
     }
 
-    /// Claims the message that has been due longest. If nothing more is heard, it is due again `until`.
+    /// Claims the oldest due message of the sender whose turn comes `after` that one. The service
+    /// itself is one of the senders. If nothing more is heard, the message is due again `until`.
     pub async fn claim_message(
         &mut self,
         channel: Channel,
+        after: Option<AccountId>,
         now: Timestamp,
         until: Timestamp,
     ) -> Result<Option<Parcel>> {
         self.sql(
             "UPDATE outbox SET due_at = ?, tries = tries + 1
              WHERE id = (SELECT id FROM outbox WHERE due_at <= ? AND channel = ?
-                         ORDER BY due_at, id LIMIT 1)
+                         ORDER BY COALESCE(account_id, 0) <= ?, COALESCE(account_id, 0), due_at, id
+                         LIMIT 1)
                AND due_at <= ?
              RETURNING *",
         )
         .bind(&until)
         .bind(&now)
         .bind(&channel)
+        .bind(&after.unwrap_or(AccountId(0)))
         .bind(&now)
         .optional(|row| {
             Ok(Parcel {

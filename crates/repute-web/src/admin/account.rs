@@ -64,7 +64,7 @@ pub(super) async fn reset(visit: Visit, Id(id): Id<AccountId>) -> Answer {
 
 pub(super) async fn remove_authenticator(visit: Visit, Id(id): Id<AccountId>) -> Answer {
     let (admin, email) = subject(&visit, id).await?;
-    admin.remove_authenticator(&email).await?;
+    admin.remove_authenticator(&email, visit.public_url()).await?;
     Done::Removed.then_show(path(id))
 }
 
@@ -81,7 +81,10 @@ pub(super) async fn remove(visit: Visit, Id(id): Id<AccountId>) -> Answer {
 }
 
 async fn subject(visit: &Visit, id: AccountId) -> Result<(Admin, Email), Failure> {
-    let admin = visit.admin()?;
+    let admin = match visit.fields.text("password") {
+        "" => visit.admin()?,
+        typed => visit.session()?.confirmed_admin(typed).await?.ok_or(Failure::NoAdministrator)?,
+    };
     let email = admin.account(id).await?.ok_or(Failure::NotFound)?.account.email;
     Ok((admin, email))
 }

@@ -20,7 +20,7 @@ const PAGE: &str = "/admin/bundles";
 #[template(path = "admin/bundles.html")]
 struct BundlesPage<'a> {
     visit: &'a Visit,
-    ledger: Vec<(Bundle, Email)>,
+    ledger: Vec<(Bundle, Option<Email>)>,
     pager: Pager,
 }
 

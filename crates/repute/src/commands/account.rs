@@ -108,7 +108,7 @@ impl Command {
             }
             Self::Reset { email, remove_authenticator } => {
                 if remove_authenticator {
-                    admin.remove_authenticator(&email).await?;
+                    admin.remove_authenticator(&email, &url).await?;
                 }
                 print_link(&admin.reset_link(&email, &url).await?)
             }

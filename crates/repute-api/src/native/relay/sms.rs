@@ -3,7 +3,8 @@
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::Response;
-use repute_core::relay::{Channel, Message, Sms, login_text};
+use repute_core::Period;
+use repute_core::relay::{Channel, Message, Phone, Sms, login_text};
 use repute_engine::Caller;
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -61,7 +62,7 @@ struct LoginCode {
 fn read(fields: &Fields) -> Result<Message, BadInput> {
     let to = fields.required("recipient_phone", str::parse)?;
     let text = match fields.text("template_code")?.as_deref() {
-        Some("2fa_login") => login(fields)?,
+        Some("2fa_login") => return login(fields, to).map(Message::Sms),
         Some(_) => {
             return Err(BadInput::invalid("template_code", "the only template is 2fa_login"));
         }
@@ -70,10 +71,10 @@ fn read(fields: &Fields) -> Result<Message, BadInput> {
             _ => Err(format!("it has more than {MOST_CHARACTERS} characters")),
         })?,
     };
-    Ok(Message::Sms(Sms { to, text }))
+    Ok(Message::Sms(Sms { to, text, lifetime: None }))
 }
 
-fn login(fields: &Fields) -> Result<String, BadInput> {
+fn login(fields: &Fields, to: Phone) -> Result<Sms, BadInput> {
     let variables = fields.0.get("template_vars").and_then(Value::as_object);
     let variables =
         Fields(variables.ok_or(BadInput::Missing { parameter: "template_vars" })?.clone());
@@ -82,5 +83,6 @@ fn login(fields: &Fields) -> Result<String, BadInput> {
         is_code.then(|| code.to_owned()).ok_or("it must be up to 12 digits")
     })?;
     let minutes = variables.optional("expiry_min", str::parse)?.unwrap_or(10);
-    Ok(login_text(&code, minutes, &variables.text("lang")?.unwrap_or_default()))
+    let text = login_text(&code, minutes, &variables.text("lang")?.unwrap_or_default());
+    Ok(Sms { to, text, lifetime: Some(Period::minutes(u32::from(minutes).max(1))) })
 }

@@ -72,7 +72,8 @@ async fn nothing_that_a_sender_writes_adds_a_header_or_a_recipient() {
 async fn a_passing_refusal_is_tried_again_and_at_last_given_up() {
     let (app, smtp) = with_mail(&[("relay.retries", "1m,1m")]).await;
     let member = app.member(Role::Professional).await;
-    smtp.refuse_with(Some(451));
+    // Such as "relay access denied", which the operator can mend.
+    smtp.refuse_with(Some(554));
     send(&member, "ann@example.net").await;
     eventually("the mail to be given up", async || {
         app.clock.advance(Period::seconds(1));
@@ -94,7 +95,7 @@ async fn one_recipients_mail_is_spaced_out() {
     assert_eq!(
         [
             send(&member, "ann@example.net").await.status,
-            send(&member, "ANN@example.net").await.status
+            send(&member, "ANN+2@example.net").await.status
         ],
         [200, 200]
     );
@@ -145,4 +146,44 @@ async fn the_mail_servers_password_is_never_printed() {
             .contains("mail.smtp_url = \"(hidden)\"\n")
     );
     program.run(config).assert_refused("mail.from");
+}
+
+#[tokio::test]
+async fn an_odd_address_is_refused_for_free_or_mended_and_never_costs_the_mail() {
+    let (app, smtp) = with_mail(&[]).await;
+    let member = app.member(Role::Professional).await;
+    send(&member, &format!("{}@example.net", "a".repeat(70)))
+        .await
+        .assert_refused(400, "no mail can be sent");
+    for reply_to in ["x@-a.example", "jörg@example.net"] {
+        let mut request = mail("d@bücher.example");
+        request["reply_to"] = json!(reply_to);
+        assert_eq!(member.post("/relay-mail", request).await.status, 200);
+    }
+    for wire in smtp.taken(2).await {
+        assert!(
+            wire.contains("RCPT TO:<d@xn--bcher-kva.example>") && !wire.contains("Reply-To"),
+            "{wire}"
+        );
+    }
+    assert_eq!(quota(&member, "mail").await["inclusive_used"], 2);
+}
+
+#[tokio::test]
+async fn senders_take_turns_whatever_their_backlog() {
+    let (app, smtp) = with_mail(&[]).await;
+    let (busy, other) =
+        (app.member(Role::Professional).await, app.member(Role::Professional).await);
+    smtp.refuse_with(Some(451));
+    for number in 0..5 {
+        send(&busy, &format!("bulk{number}@example.net")).await;
+    }
+    send(&other, "code@example.net").await;
+    eventually("all to wait for a second try", async || smtp.refused() == 6).await;
+    // The restart waits until the last refusal is noted.
+    let app = app.restart(|_| ()).await;
+    smtp.refuse_with(None);
+    app.clock.advance(Period::minutes(1));
+    let place = smtp.taken(6).await.iter().position(|wire| wire.contains("<code@"));
+    assert_eq!(place, Some(1));
 }

@@ -2,6 +2,7 @@ use repute_core::Period;
 use repute_core::account::Role;
 
 use super::*;
+use crate::harness::program::eventually;
 
 async fn with_carrier(flags: &[(&str, &str)]) -> (App, PostOffice, Client) {
     let carrier = PostOffice::carrier().await;
@@ -80,4 +81,16 @@ async fn what_is_refused_costs_nothing() {
     text(&member, "5555550100").await.assert_refused(400, "'recipient_phone'");
     assert_code(&send(&member, "ann@example.net").await, 503, "relay_unavailable");
     assert_eq!(quota(&member, "sms").await["queued_total"], 0);
+}
+
+#[tokio::test]
+async fn a_login_code_is_not_tried_again_once_it_would_have_expired() {
+    let (_app, carrier, member) = with_carrier(&[("relay.retries", "6m")]).await;
+    carrier.refuse_with(Some(503));
+    let request = json!({
+        "recipient_phone": "+15555550100", "site_url": "https://blog.example",
+        "template_code": "2fa_login", "template_vars": {"code": "004815", "expiry_min": 5},
+    });
+    member.post("/relay-sms", request).await;
+    eventually("it to be given up", async || quota(&member, "sms").await["failed"] == 1).await;
 }

@@ -80,6 +80,11 @@ async fn sources_and_protection_change_the_next_check_and_the_checklist() {
         .assert_says(200, "line 2");
     assert_eq!(member.score("203.0.113.7").await, 90);
 
+    let everything = [("range", "0.0.0.0/0"), ("reason", "A slip")];
+    admin
+        .post("/admin/protected", &everything)
+        .await
+        .assert_says(400, "large part of the internet");
     admin.post("/admin/protected", &[("range", "203.0.113.0/28"), ("reason", "Office")]).await;
     assert_eq!(member.score("203.0.113.7").await, 0);
     assert_eq!(done(admin.read("/admin").await), before + 2);
@@ -120,6 +125,10 @@ async fn bundles_are_credited_and_refunded_once() {
     admin.post("/admin/bundles/1/refund", &[]).await.assert_says(400, "could be refunded");
     let page = owner.read("/dashboard/relay").await;
     assert!(page.contains("Refunded") && !page.contains("<strong>1,500</strong>"));
+
+    owner.post("/dashboard/account/delete", &[("password", PASSWORD)]).await;
+    let ledger = admin.read("/admin/bundles").await;
+    assert!(ledger.contains("Deleted account 1") && !ledger.contains("shop@"));
 }
 
 #[tokio::test]
@@ -144,4 +153,21 @@ async fn a_positive_report_costs_a_report_changes_no_score_and_waits_for_review(
     assert!(page.contains(">Second<") && !page.contains(">First<") && !page.contains("113.8"));
     admin.post("/admin/vouches/1/dismiss", &[]).await;
     assert!(admin.read("/admin/vouches").await.contains("Nothing to review"));
+}
+
+#[tokio::test]
+async fn an_open_browser_cannot_gain_an_administrators_account() {
+    let app = App::start().await;
+    let mut admin = app.administrator().await;
+    admin.post("/admin/accounts/add", &[("email", "other@example.org"), ("role", "free")]).await;
+    let early_link = admin.post("/admin/accounts/2/reset", &[]).await.text;
+    for (action, status) in [("2/terms", 303), ("1/reset", 200), ("1/remove-authenticator", 303)] {
+        let path = format!("/admin/accounts/{action}");
+        let fields = |password| [("administrator", "on"), ("password", password)];
+        admin.post(&path, &fields("")).await.assert_says(400, "needs your own password");
+        admin.post(&path, &fields("guess")).await.assert_says(400, "not your current password");
+        assert_eq!(admin.post(&path, &fields(PASSWORD)).await.status, status, "{action}");
+    }
+    assert_eq!(app.browser().follow(&early_link, PASSWORD).await.status, 400);
+    assert!(app.letters(1).await[0].contains("removed your authenticator"));
 }

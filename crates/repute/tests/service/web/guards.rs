@@ -153,4 +153,6 @@ async fn a_large_form_is_refused_unless_its_sender_may_upload() {
     let name = "x".repeat(70_000);
     let mut member = app.signed_in("free@example.org", Role::Free).await;
     member.post("/dashboard/keys", &[("name", &name)]).await.assert_says(413, "at most 64 KB");
+    let mut uploader = app.signed_in("bulk@example.org", Role::Enterprise).await;
+    uploader.post("/dashboard/keys", &[("name", &name)]).await.assert_says(400, "cannot be a name");
 }

@@ -35,9 +35,10 @@ async fn an_account_begins_free_and_new_once_its_link_is_used() {
 
 #[tokio::test]
 async fn no_answer_shows_who_has_an_account() {
-    let app = App::start().await;
+    let app = App::start_with(&[("accounts.mails_per_recipient.most", "1")]).await;
     app.signed_in("known@example.org", Role::Free).await;
-    let mut browser = app.browser_at("192.0.2.9");
+    // The stranger shares the owner's address.
+    let mut browser = app.browser();
     let mut seen = Vec::new();
     for email in ["known@example.org", "other@example.org"] {
         let mut answers = Vec::new();
@@ -53,7 +54,7 @@ async fn no_answer_shows_who_has_an_account() {
     }
     assert_eq!(seen[0], seen[1]);
     let statuses = Vec::from_iter(seen[0].iter().map(|(status, ..)| *status));
-    assert_eq!(statuses, [&[303, 303, 303, 429][..], &[400; 10], &[429]].concat());
+    assert_eq!(statuses, [&[303, 303, 429, 429][..], &[400; 10], &[429]].concat());
     assert!(app.letters(1).await[0].contains("already has an account"));
 }
 
@@ -141,4 +142,16 @@ async fn a_line_break_in_an_address_sends_no_mail() {
     let app = App::start().await;
     let answer = ask(&mut app.browser(), "/register", "a@example.org\r\nBcc: b@example.org").await;
     answer.assert_says(400, "is not a mail address");
+}
+
+#[tokio::test]
+async fn asking_for_similar_addresses_does_not_keep_an_owner_from_a_reset() {
+    let app = App::start().await;
+    let mut browser = app.signed_in("owner@example.org", Role::Free).await;
+    for path in ["/reset", "/register"] {
+        for tag in 1..=3 {
+            ask(&mut browser, path, &format!("owner+{tag}@example.org")).await;
+        }
+    }
+    ask(&mut browser, "/reset", "owner@example.org").await.assert_leads_to("/reset");
 }

@@ -98,7 +98,7 @@ async fn signing_in_leads_back_only_to_our_own_pages() {
 
 #[tokio::test]
 async fn parallel_guesses_from_everywhere_get_ten_tries_and_do_not_lock_the_owner_out() {
-    let app = App::start().await;
+    let app = App::start_with(&[("accounts.wrong_passwords_in_all.most", "10")]).await;
     let mut owner = app.signed_in(EMAIL, Role::Free).await;
     let guess = async |number| {
         app.browser_at(&format!("198.51.100.{number}")).sign_in(EMAIL, "guess").await
