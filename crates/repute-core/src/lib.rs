@@ -40,7 +40,7 @@ pub use ids::{
     AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId,
 };
 pub use name::{Name, NameError};
-pub use network::{Network, NetworkError};
+pub use network::{Family, Network, NetworkError};
 pub use origin::{Origin, RequestId};
 pub use public_url::{PublicUrl, PublicUrlError};
 pub use range_map::RangeMap;

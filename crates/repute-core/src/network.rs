@@ -16,6 +16,13 @@ use ipnet::{IpNet, Ipv4Subnets, Ipv6Subnets};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Network(IpNet);
 
+crate::words! {
+    pub enum Family {
+        Ipv4 = "ipv4",
+        Ipv6 = "ipv6",
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum NetworkError {
     #[error(transparent)]
@@ -66,6 +73,10 @@ impl Network {
 
     pub fn is_ipv4(self) -> bool {
         matches!(self.0, IpNet::V4(_))
+    }
+
+    pub fn family(self) -> Family {
+        if self.is_ipv4() { Family::Ipv4 } else { Family::Ipv6 }
     }
 
     /// The address, if the range holds just one.

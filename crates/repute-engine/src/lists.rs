@@ -16,7 +16,7 @@ use crate::{Caller, Census, Engine, Entry, Error, ListQuery, Result};
 pub struct Blacklist {
     ranking: Arc<Ranking>,
     selection: Arc<Selection>,
-    slot: Slot,
+    slot: Arc<Slot>,
 }
 
 impl Blacklist {
@@ -43,19 +43,17 @@ impl Blacklist {
         self.selection.entries_digest
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry> + Send + use<> {
-        Arc::clone(&self.selection).entries(&self.ranking)
-    }
-
-    pub fn download(self) -> Download {
-        Download { entries: Box::new(self.entries()), _slot: self.slot }
+    /// One pass over the entries. However many there are, they count as one download.
+    pub fn download(&self) -> Download {
+        let entries = Arc::clone(&self.selection).entries(&self.ranking);
+        Download { entries: Box::new(entries), _slot: Arc::clone(&self.slot) }
     }
 }
 
 /// A list's entries, read from the shared ranking as they are sent.
 pub struct Download {
     entries: Box<dyn Iterator<Item = Entry> + Send>,
-    _slot: Slot,
+    _slot: Arc<Slot>,
 }
 
 impl Iterator for Download {
@@ -105,7 +103,7 @@ impl Engine {
                 spawn_blocking(move || ranking.select(query)).await?
             }
         };
-        Ok(Blacklist { ranking, selection, slot })
+        Ok(Blacklist { ranking, selection, slot: slot.into() })
     }
 }
 

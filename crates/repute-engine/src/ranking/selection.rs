@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
-use repute_core::{CategorySet, RangeMap};
+use repute_core::{CategorySet, Family, RangeMap};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Entry, Ranking, Shelf};
@@ -19,6 +19,7 @@ pub struct ListQuery {
     pub minimum_score: u8,
     /// An entry needs any one of these.
     pub categories: Option<CategorySet>,
+    pub family: Option<Family>,
     /// Whether the sources' ranges are listed too. A range then stands for the entries in it.
     pub ranges: bool,
     pub limit: usize,
@@ -83,6 +84,7 @@ impl Ranking {
             })
             .filter(move |entry| {
                 query.categories.is_none_or(|wanted| wanted.intersects(entry.categories))
+                    && query.family.is_none_or(|wanted| wanted == entry.range.family())
             })
     }
 }

@@ -143,7 +143,7 @@ proptest! {
         let index = index(&summaries, sources, protected);
         let rules = index.rules();
         let ranking = Ranking::build(&index, index.rules(), now(), now());
-        let query = ListQuery { minimum_score, categories: None, ranges: true, limit: usize::MAX };
+        let query = ListQuery { minimum_score, categories: None, family: None, ranges: true, limit: usize::MAX };
         let (entries, selection) = list(&ranking, query);
 
         prop_assert_eq!((selection.count, selection.total), (entries.len(), entries.len()));
@@ -195,7 +195,7 @@ proptest! {
     ) {
         let index = index(&summaries, sources, Vec::new());
         let ranking = Ranking::build(&index, index.rules(), now(), now());
-        let query = ListQuery { minimum_score: 0, categories, ranges: true, limit };
+        let query = ListQuery { minimum_score: 0, categories, family: None, ranges: true, limit };
         let (entries, selection) = list(&ranking, query);
 
         prop_assert!(entries.len() <= limit && entries.is_sorted_by_key(|entry| Reverse(entry.score)));

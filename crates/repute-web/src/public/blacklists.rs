@@ -57,10 +57,10 @@ impl Choice {
 }
 
 impl BlacklistsPage<'_> {
-    fn url(&self) -> String {
+    fn url(&self, format: &str) -> String {
         let Choice { theme, least_score } = self.choice;
         format!(
-            "{}/api/v2/blacklist?format=txt&confidence={least_score}{}&limit={}",
+            "{}/api/v2/blacklist?format={format}&confidence={least_score}{}&limit={}",
             self.visit.public_url(),
             theme.map(|theme| format!("&category={}", theme.slug)).unwrap_or_default(),
             self.visit.engine().settings().lists.most_entries,

@@ -2,6 +2,8 @@
 
 pub(super) mod about;
 pub(super) mod deprecated;
+mod firewalls;
+mod parts;
 mod render;
 
 use axum::Extension;
@@ -34,12 +36,13 @@ repute_core::words! {
 #[utoipa::path(
     get, path = "/blacklist", tag = "Blacklist",
     params(
-        ("format" = Option<String>, Query, description = "`json` (default), `txt` or `csv`", pattern = "^(json|txt|csv)$"),
+        ("format" = Option<String>, Query, description = "`json` (default), `txt` or `csv`; or a file to load into `nftables`, `ipset`, `nginx` or `apache`", pattern = "^(json|txt|csv|nftables|ipset|nginx|apache)$"),
+        ("family" = Option<String>, Query, description = "`ipv4` or `ipv6`; both by default", pattern = "^(ipv4|ipv6)$"),
         ("source" = Option<String>, Query, description = "`dynamic` (default) holds single addresses; `all` adds imported ranges", pattern = "^(dynamic|all)$"),
         ("confidence" = Option<u8>, Query, description = "The lowest score to list; 75 by default", maximum = 100),
         ("confidenceMinimum" = Option<u8>, Query, description = "Another name for `confidence`", maximum = 100),
         ("category" = Option<String>, Query, description = "Threat category ids, and blacklist categories by id or slug, with commas"),
-        ("limit" = Option<usize>, Query, description = "The most entries: 10,000 by default, and never more than 1,000,000", minimum = 1),
+        ("limit" = Option<usize>, Query, description = "The most entries: 10,000 by default, and never more than 1,000,000, which is the default for firewalls", minimum = 1),
     ),
     responses(
         (
@@ -65,15 +68,18 @@ pub(super) async fn blacklist(
     caller.member_with(Feature::Blacklist)?;
     let lists = &api.engine.settings().lists;
     let format = query.optional("format")?.unwrap_or(Format::Json);
+    // A firewall never looks at the header that tells of a cut.
+    let usual = if format.is_for_a_firewall() { lists.most_entries } else { lists.default_entries };
     let wanted = ListQuery {
         minimum_score: minimum_score(&query)?,
         categories: query.optional_with("category", CategorySet::from_filter)?,
+        family: query.optional("family")?,
         ranges: query.optional("source")? == Some(Source::All),
-        limit: query.count("limit", lists.default_entries, lists.most_entries)?,
+        limit: query.count("limit", usual, lists.most_entries)?,
     };
 
     let list = api.engine.blacklist(&caller, wanted).await?;
-    let digest = if format == Format::Txt { list.members_digest() } else { list.entries_digest() };
+    let digest = if format.has_details() { list.entries_digest() } else { list.members_digest() };
     let about = [
         ("x-total-count", list.total().to_string()),
         ("x-generated-at", list.generated_at().to_string()),

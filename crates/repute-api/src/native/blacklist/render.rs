@@ -1,6 +1,7 @@
 //! Writes a list piece by piece as the client reads it, so a download holds one piece in memory.
 
 use std::io::{self, Write};
+use std::iter;
 
 use axum::body::Body;
 use repute_core::{Network, Period, Timestamp};
@@ -9,13 +10,18 @@ use serde::Serialize;
 use tokio::time::Instant;
 use utoipa::ToSchema;
 
-const PIECE_BYTES: usize = 32 * 1_024;
+use super::firewalls;
+use super::parts::{Part, each, text};
 
 repute_core::words! {
     pub(super) enum Format {
         Json = "json",
         Txt = "txt",
         Csv = "csv",
+        Nftables = "nftables",
+        Ipset = "ipset",
+        Nginx = "nginx",
+        Apache = "apache",
     }
 }
 
@@ -63,16 +69,25 @@ impl Format {
     pub(super) fn content_type(self) -> &'static str {
         match self {
             Self::Json => "application/json",
-            Self::Txt => "text/plain; charset=utf-8",
             Self::Csv => "text/csv; charset=utf-8",
+            _ => "text/plain; charset=utf-8",
         }
+    }
+
+    /// Whether it holds an entry's score and time beside its range.
+    pub(super) fn has_details(self) -> bool {
+        matches!(self, Self::Json | Self::Csv)
+    }
+
+    pub(super) fn is_for_a_firewall(self) -> bool {
+        matches!(self, Self::Nftables | Self::Ipset | Self::Nginx | Self::Apache)
     }
 
     /// A download that runs out of time is broken off, which the client sees as an error and
     /// never as a shorter list.
     pub(super) fn stream(self, list: Blacklist, minimum_score: u8, timeout: Period) -> Body {
         let deadline = Instant::now() + timeout.into();
-        let pieces = self.pieces(self.head(&list, minimum_score), list.download());
+        let pieces = self.parts(&list, minimum_score).into_iter().flatten();
         let in_time = move |piece| {
             if Instant::now() < deadline { piece } else { Err(io::ErrorKind::TimedOut.into()) }
         };
@@ -81,70 +96,55 @@ impl Format {
 
     /// The size of the body, found by writing it to nowhere.
     pub(super) fn length(self, list: &Blacklist, minimum_score: u8) -> usize {
-        self.pieces(self.head(list, minimum_score), list.entries())
-            .flatten()
-            .map(|piece| piece.len())
-            .sum()
+        let pieces = self.parts(list, minimum_score).into_iter().flatten();
+        pieces.flatten().map(|piece| piece.len()).sum()
     }
 
-    fn pieces(
-        self,
-        head: io::Result<Vec<u8>>,
-        entries: impl Iterator<Item = Entry>,
-    ) -> impl Iterator<Item = io::Result<Vec<u8>>> {
-        let mut entries = entries.enumerate().peekable();
-        let middle =
-            std::iter::from_fn(move || entries.peek().is_some().then(|| self.piece(&mut entries)));
-        let tail = (self == Self::Json).then(|| Ok(b"]}".to_vec()));
-        std::iter::once(head).chain(middle).chain(tail)
-    }
-
-    fn head(self, list: &Blacklist, minimum_score: u8) -> io::Result<Vec<u8>> {
-        let head = match self {
-            Self::Json => {
-                let meta = ListMeta {
-                    success: true,
-                    code: 200,
-                    generated_at: list.generated_at().with_offset().to_string(),
-                    confidence: minimum_score.to_string(),
-                    confidence_minimum: minimum_score.to_string(),
-                    count: list.count(),
-                    total: list.total(),
-                    format: "reportapi_v2",
-                };
-                format!(r#"{{"meta":{},"data":["#, serde_json::to_string(&meta)?)
+    fn parts(self, list: &Blacklist, minimum_score: u8) -> Vec<Part> {
+        match self {
+            Self::Json => json(list, minimum_score),
+            Self::Txt => {
+                vec![each(list.download(), |piece, _, entry| writeln!(piece, "{}", entry.range))]
             }
-            Self::Txt => String::new(),
-            Self::Csv => "ip,confidence,categories,last_reported\n".into(),
-        };
-        Ok(head.into())
-    }
-
-    fn piece(self, entries: &mut impl Iterator<Item = (usize, Entry)>) -> io::Result<Vec<u8>> {
-        let mut piece = Vec::with_capacity(PIECE_BYTES + 512);
-        for (position, Entry { range, score, categories, last_reported }) in entries {
-            match self {
-                Self::Json => {
-                    piece.extend((position > 0).then_some(b','));
-                    let entry = ListEntry {
-                        ip: range,
-                        ip_address: range,
-                        abuse_confidence_percentage: score,
-                        last_reported_at: last_reported,
-                    };
-                    serde_json::to_writer(&mut piece, &entry)?;
-                }
-                Self::Txt => writeln!(piece, "{range}")?,
-                Self::Csv => {
-                    let (categories, time) =
-                        (categories.joined(';'), last_reported.format("%F %T"));
-                    writeln!(piece, r#"{range},{score},"{categories}","{time}""#)?;
-                }
-            }
-            if piece.len() >= PIECE_BYTES {
-                break;
-            }
+            Self::Csv => csv(list),
+            Self::Nftables => firewalls::nftables(list),
+            Self::Ipset => firewalls::ipset(list),
+            Self::Nginx => firewalls::nginx(list),
+            Self::Apache => firewalls::apache(list),
         }
-        Ok(piece)
     }
+}
+
+fn json(list: &Blacklist, minimum_score: u8) -> Vec<Part> {
+    let meta = ListMeta {
+        success: true,
+        code: 200,
+        generated_at: list.generated_at().with_offset().to_string(),
+        confidence: minimum_score.to_string(),
+        confidence_minimum: minimum_score.to_string(),
+        count: list.count(),
+        total: list.total(),
+        format: "reportapi_v2",
+    };
+    let head = serde_json::to_string(&meta).map(|meta| format!(r#"{{"meta":{meta},"data":["#));
+    let entries = each(list.download(), |piece, position, entry| {
+        piece.extend((position > 0).then_some(b','));
+        let entry = ListEntry {
+            ip: entry.range,
+            ip_address: entry.range,
+            abuse_confidence_percentage: entry.score,
+            last_reported_at: entry.last_reported,
+        };
+        Ok(serde_json::to_writer(piece, &entry)?)
+    });
+    vec![Box::new(iter::once(head.map(Vec::from).map_err(io::Error::from))), entries, text("]}")]
+}
+
+fn csv(list: &Blacklist) -> Vec<Part> {
+    let rows = each(list.download(), |piece, _, entry| {
+        let Entry { range, score, categories, last_reported } = entry;
+        let (categories, time) = (categories.joined(';'), last_reported.format("%F %T"));
+        writeln!(piece, r#"{range},{score},"{categories}","{time}""#)
+    });
+    vec![text("ip,confidence,categories,last_reported\n"), rows]
 }

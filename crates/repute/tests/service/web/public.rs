@@ -134,6 +134,8 @@ async fn the_blacklists_commands_fetch_the_chosen_list_from_the_public_url() {
     let list = app.member(Role::Contributor).await.get(&path).await;
     assert_eq!(list.text, "203.0.113.7\n");
 
+    assert_shows(&page, 200, &["format=nftables", "format=ipset", "format=nginx", "format=apache"]);
+
     for query in ["category=spam';reboot;'", "confidence=75';reboot;'"] {
         let page = open(&app, &format!("/blacklists?{query}")).await;
         assert_eq!(page.status, 400);

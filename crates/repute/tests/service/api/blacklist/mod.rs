@@ -2,6 +2,7 @@
 
 mod downloads;
 mod etags;
+mod firewalls;
 mod formats;
 mod nginx;
 mod parameters;
