@@ -45,7 +45,7 @@ impl Done {
             Self::Withdrawn => "Withdrawn. Scores and lists no longer count it.",
             Self::Withdrawing => "The reports are being withdrawn. So many take a little while.",
             Self::NothingToWithdraw => "You have no such reports, so nothing was withdrawn.",
-            Self::LinkSent => "Look in your mailbox. The link to go on with is on its way.",
+            Self::LinkSent => "A link is on its way to your mailbox. Open it to go on.",
             Self::ResetAsked => "If that address has an account, a link is on its way to it.",
             Self::PasswordSet => "Your password is set. Sign in with it.",
             Self::PasswordChanged => "Your password is changed, and other browsers are signed out.",

@@ -88,6 +88,17 @@ test("the operator uploads reports and a list, invites someone and sets a brand"
   await submit(page, { Account: "operator@localhost", Messages: "500" }, "Credit");
   await look("bundles");
 
+  await page.goto("/admin/protected");
+  await submit(page, { "Address or range": "2001:db8:1::/48", Reason: "Our office" }, "Protect");
+  await page.goto("/dashboard/keys");
+  await submit(page, { Name: "blog" }, "Make the key");
+  const headers = { "X-Key": await page.locator("[data-once] code").textContent(), "X-Rip-Site": "https://blog.example" };
+  await fetch(`${repute.url}/api/v2/whitelist`, { method: "POST", headers, body: "ipAddress=192.0.2.1&reason=Our monitor" });
+  for (const path of ["/admin/protected", "/admin/invitations", "/admin/vouches", "/dashboard/sites", "/dashboard/relay"]) {
+    await page.goto(path);
+    await look(`filled${path}`);
+  }
+
   await page.goto("/dashboard/brand");
   await submit(page, { Name: "Example Hosting", Colour: "#ffd400" }, "Save");
   const fill = await page.getByRole("button", { name: "Save" }).evaluate((button) => getComputedStyle(button).backgroundColor);
