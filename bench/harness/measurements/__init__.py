@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from harness.measurements import check, imports, memory, reads, report
+from harness.measurements import bouncers, check, imports, memory, reads, report
 from harness.results import Table
 from harness.rig import Rig
 
@@ -11,8 +11,9 @@ from harness.rig import Rig
 MEASUREMENTS: dict[str, Callable[[Rig], Table]] = {
     "check": check.measure,
     "memory": memory.measure,
+    "bouncers": bouncers.measure,
     "report": report.measure,
     "import": imports.measure,
     "reads": reads.measure,
 }
-BY_DEFAULT = ["check", "memory", "report", "import"]
+BY_DEFAULT = ["check", "memory", "bouncers", "report", "import"]

@@ -1,12 +1,14 @@
 //! The HTTP API. Each dialect is a folder; its handlers read a request, call one use case of the
 //! engine and shape the answer. They hold no rule and no SQL.
 
+mod crowdsec;
 mod health;
 mod input;
 mod native;
 mod output;
 mod reference;
 mod settings;
+mod streamed;
 mod tools;
 
 use std::sync::Arc;
@@ -33,6 +35,7 @@ type Api = Arc<Context>;
 
 /// Every route, sorted into its dialect by the start of its path.
 pub struct Routes {
+    api: Api,
     native: Native,
     tools: Tools,
     others: Router,
@@ -48,13 +51,13 @@ impl Routes {
             .method_not_allowed_fallback(|api, origin| {
                 refuse(api, origin, Failure::MethodNotAllowed)
             });
-        Self { native: Native::new(&api), tools, others: others.with_state(api) }
+        Self { native: Native::new(&api), tools, others: others.with_state(api.clone()), api }
     }
 
     /// Whether a program is asking. A wrong version or namespace is, too, and is refused in JSON.
     pub fn claims(uri: &Uri) -> bool {
         let (path, top) = (uri.path(), uri.path().split('/').nth(1).unwrap_or_default());
-        matches!(top, "api" | "healthz" | "readyz")
+        matches!(top, "api" | "crowdsec" | "healthz" | "readyz")
             || top.eq_ignore_ascii_case("wp-json")
             || path.starts_with("/docs/api")
     }
@@ -62,6 +65,9 @@ impl Routes {
     pub async fn answer(&self, origin: Origin, mut request: Request) -> Response {
         if Native::endpoint(request.uri()).is_some() {
             return self.native.answer(origin, request).await;
+        }
+        if crowdsec::endpoint(request.uri()).is_some() {
+            return Box::pin(crowdsec::answer(&self.api, origin, request)).await;
         }
         if let Some(endpoint) = self.tools.endpoint(request.uri()) {
             return Box::pin(self.tools.answer(origin, &endpoint, request)).await;

@@ -13,6 +13,7 @@ mod ids;
 mod name;
 mod network;
 mod origin;
+pub mod policy;
 pub mod protected;
 pub mod proxies;
 mod public_url;

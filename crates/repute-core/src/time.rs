@@ -124,7 +124,7 @@ impl<'de> Deserialize<'de> for Timestamp {
 }
 
 /// A length of time in whole seconds, written as `90s`, `15m`, `12h`, `14d` or `2w`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Period(u32);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::accounts::passwords::Passwords;
+use crate::bans::Enforcer;
 use crate::directory::Directory;
 use crate::filing::Queue;
 use crate::follower::Follower;
@@ -45,6 +46,7 @@ pub struct Engine {
     pub(crate) follower: Follower,
     pub(crate) queue: Queue,
     pub(crate) downloads: Downloads,
+    pub(crate) enforcer: Enforcer,
     pub(crate) figures: Figures,
     /// Days sealed under a shorter retention stay sealed. Later seals follow from the settings.
     pub(crate) sealed_at_start: OnceLock<Timestamp>,
@@ -82,6 +84,7 @@ impl Engine {
             follower: Follower::default(),
             queue: Queue::new(settings.reports.queue),
             downloads: Downloads::default(),
+            enforcer: Enforcer::default(),
             figures: Figures::default(),
             sealed_at_start: OnceLock::new(),
             job_turn: Mutex::default(),
@@ -113,6 +116,9 @@ impl Engine {
             engine.await_and_load_sources().await.map(|()| Duration::ZERO)
         });
         self.repeat("ranking", |engine| async move { engine.rank_and_rest().await });
+        self.repeat("saving what bouncers hold", |engine| async move {
+            engine.tend_bans().await.map(|()| SECOND)
+        });
         self.repeat("settling totals", |engine| async move {
             engine.settle_totals().await.map(|()| SECOND)
         });
@@ -133,7 +139,7 @@ impl Engine {
         self.stopping.cancel();
         self.tasks.close();
         self.tasks.wait().await;
-        let merged = self.merge_usage().await;
+        let merged = self.merge_usage().await.and(self.save_handouts().await);
         self.store.close().await;
         merged
     }

@@ -81,6 +81,11 @@ impl Engine {
         let mut position = self.follower.position.lock().await;
         if *position < entry.position {
             self.index.update(summaries);
+            for change in &entry.changes {
+                if let Change::Reporters(accounts) = change {
+                    self.enforcer.views.outdate(accounts);
+                }
+            }
         }
         if *position + 1 == entry.position {
             *position = entry.position;
@@ -110,11 +115,13 @@ impl Engine {
     }
 
     async fn apply(&self, reader: &mut Reader, entries: Vec<LogEntry>) -> Result<()> {
-        let mut addresses = Vec::new();
+        let (mut addresses, mut accounts) = (Vec::new(), Vec::new());
         for change in entries.into_iter().flat_map(|entry| entry.changes).dedup().collect_vec() {
             match change {
                 Change::Summaries(changed) => addresses.extend(changed),
+                Change::Reporters(changed) => accounts.extend(changed),
                 Change::Account(id) => {
+                    accounts.push(id);
                     let account = reader.account(id).await?;
                     self.directory.replace(
                         id,
@@ -138,6 +145,7 @@ impl Engine {
                 .map(|address| (*address, found.remove(address).unwrap_or_default()));
             self.index.update(&summaries.collect_vec());
         }
+        self.enforcer.views.outdate(&accounts);
         Ok(())
     }
 
@@ -160,6 +168,7 @@ impl Engine {
         self.index.set_protected(reader.protected_ranges().await?);
         self.index.set_half_life(reader.half_life().await?);
         self.index.replace_summaries(summaries);
+        self.enforcer.views.outdate_all();
         self.follower.note_changed_sources();
         Ok(position)
     }

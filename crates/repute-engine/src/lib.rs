@@ -7,6 +7,7 @@
 
 mod accounts;
 mod admin;
+mod bans;
 mod caller;
 mod check;
 mod clock;
@@ -23,6 +24,7 @@ mod jobs;
 mod key_uses;
 mod lists;
 mod meter;
+mod policies;
 mod profile;
 mod ranking;
 mod relay;
@@ -38,6 +40,7 @@ mod withdrawal;
 
 pub use accounts::{AccountError, Entrance};
 pub use admin::{AccountDetails, Admin, AdminError, Imported, TermsChange, Welcome};
+pub use bans::{Bans, Changes, Cursor, CursorError, Delivery, Feed, LEASE};
 pub use caller::{Caller, Member, Meter, Metered};
 pub use check::Check;
 pub use clock::Clock;
@@ -47,6 +50,7 @@ pub use error::{Error, Result};
 pub use group::{GroupEntry, GroupList};
 pub use history::{ReportPage, ShownReport};
 pub use lists::{Blacklist, Download, ListCensus};
+pub use policies::AllowError;
 pub use profile::{Listing, Profile};
 pub use ranking::{Census, Entry, HeadCount, ListQuery};
 pub use relay::{Queued, RelayRefusal, Transports};

@@ -111,10 +111,10 @@ impl Engine {
 #[derive(Clone, Default)]
 pub(crate) struct Downloads(Arc<Mutex<HashMap<AccountId, usize>>>);
 
-struct Slot(Downloads, AccountId);
+pub(crate) struct Slot(Downloads, AccountId);
 
 impl Downloads {
-    fn begin(&self, account: AccountId, most: usize) -> Result<Slot> {
+    pub(crate) fn begin(&self, account: AccountId, most: usize) -> Result<Slot> {
         let mut under_way = self.0.lock();
         let count = under_way.entry(account).or_default();
         if *count >= most {

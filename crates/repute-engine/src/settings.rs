@@ -117,6 +117,14 @@ pub struct Lists {
     /// How many of an account's newest reports make its group list.
     pub most_group_reports: usize,
     pub most_search_results: usize,
+    /// How many of an account's newest reports can ban at once.
+    pub most_own_reports: usize,
+    /// Entries in one account's allowlist.
+    pub most_allowed: usize,
+    /// How many polls for bans one account may have waiting or under way.
+    pub most_polls: usize,
+    /// For all accounts and policies together.
+    pub most_bans_in_memory: usize,
 }
 
 impl Default for Lists {
@@ -128,6 +136,10 @@ impl Default for Lists {
             most_downloads: 64,
             most_group_reports: 10_000,
             most_search_results: 50,
+            most_own_reports: 100_000,
+            most_allowed: 1_000,
+            most_polls: 1_000,
+            most_bans_in_memory: 10_000_000,
         }
     }
 }

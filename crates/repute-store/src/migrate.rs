@@ -21,8 +21,12 @@ macro_rules! migration {
     };
 }
 
-const MIGRATIONS: &[Migration] =
-    &[migration!("0001_reputation"), migration!("0002_relay"), migration!("0003_website")];
+const MIGRATIONS: &[Migration] = &[
+    migration!("0001_reputation"),
+    migration!("0002_relay"),
+    migration!("0003_website"),
+    migration!("0004_policies"),
+];
 
 pub(crate) async fn run(store: &Store) -> Result<()> {
     if version(&mut store.read().await?).await? == MIGRATIONS.len() {

@@ -1,6 +1,8 @@
 //! Repute's own API, under `/api/v2`.
 
+mod allowlist;
 mod attack_map;
+mod bans;
 mod blacklist;
 mod bulk_check;
 mod bulk_report;
@@ -12,6 +14,7 @@ mod failure;
 mod gate;
 mod group_list;
 mod openapi;
+mod policy;
 mod relay;
 mod report;
 mod reports;
@@ -64,6 +67,11 @@ fn endpoints() -> OpenApiRouter<Api> {
         .routes(routes!(blacklist::about::blacklist_stats))
         .routes(routes!(group_list::group_list))
         .routes(routes!(tor_exits::tor_exits))
+        .routes(routes!(bans::bans))
+        .routes(routes!(bans::ban_changes))
+        .routes(routes!(policy::policy, policy::change_policy))
+        .routes(routes!(allowlist::allowlist, allowlist::allow))
+        .routes(routes!(allowlist::disallow))
         .routes(routes!(statistics::stats_public))
         .routes(routes!(statistics::statistics))
         .routes(routes!(attack_map::attack_map_data))

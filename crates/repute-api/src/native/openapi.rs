@@ -21,7 +21,7 @@ use super::failure::ErrorBody;
     servers((url = "/api/v2")),
     security(("key" = [])),
     components(schemas(ErrorBody)),
-    tags((name = "Check"), (name = "Report"), (name = "Blacklist"), (name = "Statistics"), (name = "Account"), (name = "Relay")),
+    tags((name = "Check"), (name = "Report"), (name = "Blacklist"), (name = "Bans"), (name = "Statistics"), (name = "Account"), (name = "Relay")),
 )]
 pub(super) struct Frame;
 

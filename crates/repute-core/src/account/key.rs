@@ -4,6 +4,7 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
+use crate::policy::Policy;
 use crate::{AccountId, KeyId, Name, Timestamp};
 
 /// What is known about a key once it has been handed out.
@@ -19,6 +20,7 @@ pub struct Key {
     /// Exact to a minute.
     pub last_used_at: Option<Timestamp>,
     pub revoked_at: Option<Timestamp>,
+    pub policy: Policy,
 }
 
 /// Prints as `web-1 (repute1a2b3c…)`.

@@ -6,6 +6,7 @@ use repute_store::Transaction;
 
 use super::{Next, ROWS, Task};
 use crate::Result;
+use crate::bans::KEEP_HANDOUTS;
 
 /// A log entry stays for one to two rounds. A node that is further behind reloads.
 const EVERY: Period = Period::minutes(30);
@@ -20,6 +21,7 @@ pub(super) async fn step(
     unfinished |= transaction.forget_routes(now.minus(Period::days(2)), ROWS).await? > 0;
     unfinished |= transaction.forget_messages(now.minus(Backoff::MEMORY), ROWS).await? > 0;
     unfinished |= transaction.forget_expired(now, ROWS).await? > 0;
+    unfinished |= transaction.forget_handouts(now.minus(KEEP_HANDOUTS), ROWS).await? > 0;
     // No import runs for a day, so an older one without a source was replaced or abandoned.
     if let Some(import) = transaction.unused_import(now.minus(Period::DAY)).await? {
         transaction.shrink_import(import).await?;

@@ -63,7 +63,10 @@ impl Ranking {
 
     /// What matches the query, before overlaps and the limit. Keeps only the shelves alive
     /// that it has yet to read.
-    fn candidates(&self, query: ListQuery) -> impl Iterator<Item = Entry> + Send + use<> {
+    pub(crate) fn candidates(
+        &self,
+        query: ListQuery,
+    ) -> impl Iterator<Item = Entry> + Send + use<> {
         let shelves = Vec::from_iter(
             self.worst_first(query.minimum_score).map(|(score, shelf)| (score, shelf.clone())),
         );

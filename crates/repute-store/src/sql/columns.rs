@@ -6,6 +6,7 @@ use repute_core::account::{
 };
 use repute_core::audit::{Action, Actor};
 use repute_core::brand::{Colour, Logo};
+use repute_core::policy::Policy;
 use repute_core::relay::{Channel, Message};
 use repute_core::score::HalfLife;
 use repute_core::source::Label;
@@ -103,8 +104,8 @@ columns! {
     Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }
-    Message => String {
-        |message| serde_json::to_string(message).unwrap_or_default(),
+    Message, Policy => String {
+        |value| serde_json::to_string(value).unwrap_or_default(),
         |raw| serde_json::from_str(&raw).ok()
     }
 

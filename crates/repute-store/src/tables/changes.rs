@@ -13,11 +13,13 @@ use crate::{Reader, Result, StoreError, Unordered};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     Summaries(Vec<Address>),
-    /// The account, or any of its keys or sites.
+    /// The account, or any of its keys, its sites or its allowlist.
     Account(AccountId),
     Protection,
     Sources,
     HalfLife,
+    /// Reports of these accounts came, went or changed.
+    Reporters(Vec<AccountId>),
 }
 
 /// What one transaction changed.

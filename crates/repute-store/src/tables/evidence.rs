@@ -1,5 +1,7 @@
 //! Testimonies and summaries: the score's inputs, derived from reports.
 
+use std::collections::BTreeSet;
+
 use repute_core::account::Standing;
 use repute_core::score::{Summary, Testimony, Witness};
 use repute_core::{AccountId, Address, KeyId};
@@ -88,7 +90,15 @@ impl Transaction {
         &mut self,
         testimonies: &[((Address, Witness), Testimony)],
     ) -> Result<()> {
+        self.announce_reporters(testimonies.iter().map(|((_, witness), _)| witness.account));
         self.put_evidence(testimonies).await
+    }
+
+    pub(super) fn announce_reporters(&mut self, accounts: impl IntoIterator<Item = AccountId>) {
+        let accounts = BTreeSet::from_iter(accounts);
+        if !accounts.is_empty() {
+            self.announce(Change::Reporters(accounts.into_iter().collect()));
+        }
     }
 
     async fn put_evidence<T>(&mut self, records: &[((Address, Witness), T)]) -> Result<()>
@@ -111,6 +121,7 @@ impl Transaction {
 
     /// Deletes each account's testimonies about the address paired with it.
     pub async fn delete_testimonies(&mut self, pairs: &[(Address, AccountId)]) -> Result<()> {
+        self.announce_reporters(pairs.iter().map(|(_, account)| *account));
         for batch in pairs.chunks(BATCH) {
             self.sql(
                 "WITH doomed (address, account_id) AS (VALUES {rows})

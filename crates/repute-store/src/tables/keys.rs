@@ -77,5 +77,6 @@ fn key(row: &Row) -> Result<Key> {
         created_at: row.get("created_at")?,
         last_used_at: row.get("last_used_at")?,
         revoked_at: row.get("revoked_at")?,
+        policy: row.get::<Option<_>>("policy")?.unwrap_or_default(),
     })
 }

@@ -158,6 +158,7 @@ impl Transaction {
             .bind(&id)
             .one(report)
             .await?;
+        self.announce_reporters([after.account]);
         let before = Report { categories: after.categories.without(added), ..after.clone() };
         let taken_back = Contribution::of(&before).map(Contribution::taken_back);
         self.contribute(taken_back.into_iter().chain(Contribution::of(&after)).collect()).await

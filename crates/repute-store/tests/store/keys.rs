@@ -34,6 +34,7 @@ async fn a_key_is_kept_as_its_hash_and_hint() {
             hint,
             created_at: minute(3),
             last_used_at: None,
+            policy: Default::default(),
             revoked_at: None
         }]
     );

@@ -48,6 +48,7 @@ pub(super) async fn export(visit: Visit) -> Answer {
 async fn short_parts(visit: &Visit, session: &Session) -> Result<Value, Failure> {
     let (account, brand) = (session.account(), session.begin_export().await?);
     let (keys, security) = (session.keys().await?, session.security().await?);
+    let allowlist = visit.engine().allowlist(&session.caller()).await?;
     let kept_days = visit.engine().settings().reports.keep.as_seconds() / 86_400;
     let [checks, reports] = session.usage(kept_days + 1).await?.map(|usage| {
         let used = usage.days.into_iter().filter(|(_, used)| *used > 0);
@@ -72,6 +73,12 @@ async fn short_parts(visit: &Visit, session: &Session) -> Result<Value, Failure>
             "createdAt": key.created_at,
             "lastUsedAt": key.last_used_at,
             "revokedAt": key.revoked_at,
+            "policy": key.policy,
+        }))),
+        "allowlist": Value::from_iter(allowlist.into_iter().map(|entry| json!({
+            "ip": entry.range,
+            "note": entry.note,
+            "expiresAt": entry.expires_at,
         }))),
         "sessions": Value::from_iter(security.sessions.into_iter().map(|sign_in| json!({
             "ip": sign_in.address,

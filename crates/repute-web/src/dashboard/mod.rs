@@ -2,6 +2,7 @@
 
 mod account;
 mod audit;
+mod bans;
 mod brand;
 mod export;
 mod keys;
@@ -30,6 +31,11 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .get("/dashboard/report", report::page)
         .post("/dashboard/report", report::report)
         .post("/dashboard/report/upload", report::upload)
+        .get("/dashboard/bans", bans::page)
+        .post("/dashboard/bans", bans::allow)
+        .post("/dashboard/bans/remove", bans::disallow)
+        .get("/dashboard/bans/policies/{id}", bans::policy_page)
+        .post("/dashboard/bans/policies/{id}", bans::save_policy)
         .get("/dashboard/sites", sites::page)
         .post("/dashboard/sites/remove", sites::remove)
         .get("/dashboard/relay", relay::page)

@@ -92,6 +92,14 @@ impl Fields {
         self.optional(name)?.ok_or_else(|| Problem::at(name, "fill this in"))
     }
 
+    pub(crate) fn required_with<T, E: Display>(
+        &self,
+        name: &'static str,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T, Problem> {
+        read(&self.required::<String>(name)?).map_err(|cause| Problem::at(name, cause))
+    }
+
     /// For a password, whose spaces count.
     pub(crate) fn verbatim<T: FromStr<Err: Display>>(
         &self,

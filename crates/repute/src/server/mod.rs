@@ -66,6 +66,7 @@ impl Server {
 
     /// Finishes the requests under way, then saves what is only in memory.
     pub async fn stop(self) -> Result<()> {
+        self.engine.end_long_polls();
         self.closing.cancel();
         self.accepting.await?;
         self.engine.stop().await.context("cannot save the quota counters")

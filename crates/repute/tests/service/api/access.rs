@@ -41,6 +41,13 @@ fn endpoints() -> Vec<Endpoint> {
         get("/blacklist-stats", Some(Free), (0, 0, 0)),
         get("/group-list", Some(Free), (0, 0, 0)),
         get("/tor-exits", Some(Free), (0, 0, 0)),
+        get("/bans", Some(Free), (0, 0, 0)),
+        get("/bans/changes?cursor=00000000000000000000000000000000", Some(Free), (0, 0, 0)),
+        get("/policy", Some(Free), (0, 0, 0)),
+        post("/policy", json!({"threshold": 90}), Free, (0, 0, 0)),
+        get("/allowlist", Some(Free), (0, 0, 0)),
+        post("/allowlist", json!({"ip": "192.0.2.1"}), Free, (0, 0, 0)),
+        post("/allowlist/remove", json!({"ip": "192.0.2.1"}), Free, (0, 0, 0)),
         get("/reports/203.0.113.7", Some(Professional), (0, 0, 0)),
         post(
             "/bulk-check",
@@ -143,6 +150,7 @@ async fn the_table_above_has_every_documented_endpoint() {
         Vec::from_iter(endpoints().iter().map(|endpoint| endpoint.path.split('?').next().unwrap()));
     documented.sort();
     tested.sort();
+    tested.dedup();
     assert_eq!(documented, tested);
 }
 

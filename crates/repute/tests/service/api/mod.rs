@@ -3,6 +3,7 @@
 mod access;
 mod accounts;
 mod backpressure;
+mod bans;
 mod blacklist;
 mod bulk_check;
 mod bulk_report;

@@ -1,6 +1,7 @@
 //! The website, as a browser without script sees it.
 
 mod admin;
+mod bans;
 mod business;
 mod dashboard;
 mod guards;
