@@ -94,6 +94,16 @@ final class Registry
     }
 
     /**
+     * @param array<string, string> $labels
+     * @return array<string, string>
+     */
+    #[Hook('repute_event_labels')]
+    public static function eventLabels(array $labels): array
+    {
+        return [...$labels, 'fleet_refused' => __('Fleet request refused', 'repute-pro')];
+    }
+
+    /**
      * @param array<string, string> $screens
      * @return array<string, string> With ours behind the dashboard and the log.
      */

@@ -29,8 +29,17 @@ final class Section
                 true,
                 __('Audit log', 'repute-pro'),
                 __('Records who changed what, and from which address.', 'repute-pro'),
+                remote: false,
             ),
-            new Setting('audit_days', self::ID, Type::Integer, 90, __('Days to keep it', 'repute-pro'), max: 3650),
+            new Setting(
+                'audit_days',
+                self::ID,
+                Type::Integer,
+                90,
+                __('Days to keep it', 'repute-pro'),
+                max: 3650,
+                remote: false,
+            ),
         ];
     }
 

@@ -43,7 +43,7 @@ final class Entry
         );
     }
 
-    /** An event type that has no label, such as an add-on's, is shown as it is. */
+    /** An event type that has no label is shown as it is. */
     public static function label(string $eventType): string
     {
         return Event::tryFrom($eventType)?->label() ?? match ($eventType) {
@@ -60,7 +60,12 @@ final class Entry
             '2fa_method_enabled' => __('Second factor added', 'repute'),
             '2fa_method_removed' => __('Second factor removed', 'repute'),
             '2fa_reset' => __('Second factor reset', 'repute'),
-            default => $eventType,
+            default => self::addedLabel($eventType) ?? $eventType,
         };
+    }
+
+    private static function addedLabel(string $eventType): ?string
+    {
+        return array_filter((array) apply_filters('repute_event_labels', []), is_string(...))[$eventType] ?? null;
     }
 }

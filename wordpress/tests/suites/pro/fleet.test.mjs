@@ -1,11 +1,15 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
+import { signIn } from "../../rig/admin.mjs";
 import { php, times } from "../../rig/index.mjs";
 import { audit, FleetKey, sendToFleet, useProSite } from "../../rig/pro.mjs";
 
 const site = useProSite();
 const key = new FleetKey();
-const LOCAL = ["mode", "api_key", "service_url", "fleet_enabled", "fleet_key", "fleet_second_key"];
+const LOCAL = [
+  "mode", "api_key", "service_url", "mail_provider", "fleet_enabled", "fleet_key", "fleet_second_key", "hide_login_slug",
+  "2fa_enabled", "2fa_roles", "2fa_grace_days", "2fa_methods", "audit_enabled", "audit_days", "delete_data_on_uninstall",
+];
 const verdict = ({ status, json }) => `${status} ${json.code ?? ""}`.replace("repute_fleet_", "").trim();
 const send = async (request, visitor = site.visitor()) => verdict(await sendToFleet(visitor, request));
 const logDays = () => site.php(php`return service(Settings\Settings::class)->int('log_days');`);
@@ -24,12 +28,13 @@ test("the key's holder reads the schema and the values, and applies values", asy
   assert.deepEqual((await key.call(site, "read")).json, applied.json);
   assert.deepEqual(Object.keys(applied.json.values), Object.keys(settings));
   assert.deepEqual(LOCAL.filter((name) => name in settings), []);
+  assert.deepEqual(Object.values(settings).filter(({ section }) => section === "2fa"), []);
   assert.deepEqual((await taken()).map(([, actor, , , after]) => [actor, after.log_days]), [[`fleet:${key.public.slice(0, 8)}`, "9"]]);
 });
 
 test("one bad or local value saves none", async () => {
   const errors = async (values) => (await key.call(site, "apply", { values: { log_days: 9, ...values } })).json.data.errors;
-  assert.deepEqual(await errors({ audit_days: 0, nonsense: 1 }), { audit_days: "Must be a whole number from 1 to 3650.", nonsense: "There is no such setting." });
+  assert.deepEqual(await errors({ anonymise_days: 0, nonsense: 1 }), { anonymise_days: "Must be a whole number from 1 to 3650.", nonsense: "There is no such setting." });
   assert.deepEqual(Object.keys(await errors(Object.fromEntries(LOCAL.map((name) => [name, ""])))).sort(), LOCAL.toSorted());
   for (const values of [undefined, [1], "x"]) assert.equal(await send(change({ values })), "400 malformed");
   assert.equal(await logDays(), 30);
@@ -56,6 +61,7 @@ test("a stale, altered, foreign, wrongly addressed or oversized request is refus
   for (const [request, expected] of refusals) assert.equal(await send(request), expected);
   assert.equal(await logDays(), 30);
   assert.deepEqual(await site.sql("SELECT SUM(occurrences) n FROM {logs} WHERE event_type = 'fleet_refused'"), [{ n: `${refusals.length}` }]);
+  assert.match((await (await signIn(site)).open("repute-log")).rows.join(), /Fleet request refused/);
   assert.equal(await send(good), "200");
 });
 

@@ -45,6 +45,7 @@ final class Login
                 __('Login address', 'repute'),
                 __('What follows your site\'s address, such as "side-door".', 'repute'),
                 check: Slug::problem(...),
+                remote: false,
             ),
             new Setting(
                 'hide_login_response',

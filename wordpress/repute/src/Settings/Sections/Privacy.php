@@ -32,6 +32,7 @@ final class Privacy
                 false,
                 __('Delete all data with the plugin', 'repute'),
                 __('Settings, lists, the log and every user\'s second factor.', 'repute'),
+                remote: false,
             ),
         ];
     }

@@ -7,6 +7,7 @@ namespace Repute\Settings\Sections;
 use Repute\Settings\Setting;
 use Repute\Settings\Type;
 
+/** None is remote, so that a stolen fleet key cannot weaken the second factor. */
 final class TwoFactor
 {
     /** @return list<Setting> */
@@ -49,6 +50,7 @@ final class TwoFactor
                     'email' => __('Email', 'repute'),
                     'sms' => __('Text message', 'repute'),
                 ],
+                remote: false,
             ),
             self::number('2fa_trust_days', 30, __('Days to trust a browser', 'repute'), 0, 365, __(
                 'With 0, every login needs the second factor.',
@@ -69,6 +71,7 @@ final class TwoFactor
                 __('Required for', 'repute'),
                 is_multisite() ? __('Super admins always need it, and each site may add roles.', 'repute') : '',
                 choices: self::roles(),
+                remote: false,
             ),
             self::number('2fa_grace_days', 7, __('Days of grace', 'repute'), 0, 365, __(
                 'They start when a user first logs in under the requirement.',
@@ -94,6 +97,7 @@ final class TwoFactor
                 __('Ask again in a trusted browser', 'repute'),
                 __('These roles are asked again in the cases below.', 'repute'),
                 choices: self::roles(),
+                remote: false,
             ),
             new Setting(
                 '2fa_step_up_signs',
@@ -108,6 +112,7 @@ final class TwoFactor
                     'address' => __('Address', 'repute'),
                     'device' => __('Kind of browser or system', 'repute'),
                 ],
+                remote: false,
             ),
             self::number('2fa_step_up_days', 0, __('Ask again after days', 'repute'), 0, 365, $never),
             self::number('2fa_step_up_logins', 0, __('Ask again after logins', 'repute'), 0, 1000, $never),
@@ -137,6 +142,6 @@ final class TwoFactor
         int $max,
         string $help = '',
     ): Setting {
-        return new Setting($key, '2fa', Type::Integer, $value, $label, $help, $min, $max);
+        return new Setting($key, '2fa', Type::Integer, $value, $label, $help, $min, $max, remote: false);
     }
 }
