@@ -17,6 +17,7 @@ final class AddOn
 
     private const MODULES = [
         Group\Sync::class,
+        Group\OwnReports::class,
         Tor\ExitList::class,
         Tor\LoginGate::class,
         Computation\Check::class,

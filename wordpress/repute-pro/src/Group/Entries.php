@@ -18,8 +18,11 @@ final class Entries
     /** Of a longer list, those that end last are kept. */
     private const LIMIT = 10_000;
 
-    public function __construct(private readonly Database $database, private readonly Clock $clock)
-    {
+    public function __construct(
+        private readonly Database $database,
+        private readonly Batches $batches,
+        private readonly Clock $clock,
+    ) {
     }
 
     /** @return array<string, Entry> Those that have not ended, by range. */
@@ -54,12 +57,12 @@ final class Entries
             $this->database->execute('DELETE FROM {group_entries} WHERE address IN (?)', [$gone]);
         }
         $present = $this->current();
-        foreach ($entries as $range => $entry) {
-            $columns = self::columns($entry);
+        $this->batches->each($entries, function (Entry $entry) use ($present): void {
+            [$range, $columns] = [(string) $entry->range, self::columns($entry)];
             if (!isset($present[$range]) || self::columns($present[$range]) !== $columns) {
                 $this->database->insert('group_entries', ['address' => $range, ...$columns], array_keys($columns));
             }
-        }
+        });
     }
 
     /**

@@ -12,6 +12,9 @@ use Repute\Storage\Text;
 /** What the group says of one visitor: an IPv4 address, or an IPv6 /64. */
 final class Entry
 {
+    /** How long the server lists a report. */
+    private const LIFETIME = 86_400;
+
     /** @param list<int> $categories */
     private function __construct(
         public readonly Range $range,
@@ -58,6 +61,12 @@ final class Entry
             min($this->start, $other->start),
             max($this->end, $other->end),
         );
+    }
+
+    /** The start is the earliest report's, and the end the latest's. */
+    public function isOneReport(): bool
+    {
+        return $this->end - $this->start <= self::LIFETIME;
     }
 
     public function firstAddress(): ?Address

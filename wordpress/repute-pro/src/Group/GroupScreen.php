@@ -26,6 +26,8 @@ final class GroupScreen implements Screen
         private readonly Blocklist $blocklist,
         private readonly Whitelist $whitelist,
         private readonly Waivers $waivers,
+        private readonly OwnReports $ownReports,
+        private readonly CategoryNames $categories,
         private readonly Times $times,
     ) {
     }
@@ -42,7 +44,7 @@ final class GroupScreen implements Screen
 
     public function render(Input $input): Html
     {
-        $intro = Ui::intro(__('What any key of your account reports is blocked here too, for a day.', 'repute-pro'));
+        $intro = Ui::intro(__('What the other sites of your account report is blocked here for a day.', 'repute-pro'));
         if (!$this->sync->isOn()) {
             $advice = __('It needs community mode, and "Group blocks" switched on.', 'repute-pro');
             $settings = Ui::link(__('Open the settings', 'repute-pro'), Url::of('repute-settings'));
@@ -78,7 +80,7 @@ final class GroupScreen implements Screen
             'address' => Ui::address($range),
             'state' => $this->state($entry),
             'reporter' => $entry->reporter,
-            'categories' => implode(', ', $entry->categories),
+            'categories' => $this->categories->of($entry->categories),
             'starts_at' => $this->times->relative($entry->start),
             'ends_at' => $this->times->relative($entry->end),
         ], [__('Show blocks', 'repute-pro') => Url::of('repute-blocks', ['s' => $range])]);
@@ -90,6 +92,7 @@ final class GroupScreen implements Screen
             $this->whitelist->covers($entry->range) => Ui::badge(__('Whitelisted', 'repute-pro'), 'good'),
             $this->blocklist->covering($entry->range) !== [] => Ui::badge(__('Blocked', 'repute-pro'), 'bad'),
             $this->waivers->has($entry->range) => Ui::badge(__('Unblocked by hand', 'repute-pro')),
+            $this->ownReports->explain($entry) => Ui::badge(__('Reported only here', 'repute-pro')),
             default => Ui::badge(__('Not blocked', 'repute-pro')),
         };
     }

@@ -8,6 +8,7 @@ use Repute\Blocks\Blocklist;
 use Repute\Blocks\Exemptions;
 use Repute\Blocks\Kind;
 use Repute\Clock;
+use Repute\Net\Range;
 use Repute\Settings\Settings;
 
 /** Brings the blocks of kind `group` in line with the entries, and lifts no block of another kind. */
@@ -18,6 +19,8 @@ final class Mirror
         private readonly Blocklist $blocklist,
         private readonly Exemptions $exemptions,
         private readonly Waivers $waivers,
+        private readonly OwnReports $ownReports,
+        private readonly Batches $batches,
         private readonly Settings $settings,
         private readonly Clock $clock,
     ) {
@@ -26,6 +29,7 @@ final class Mirror
     public function update(): void
     {
         $wanted = $this->entries->current();
+        $outdated = [];
         foreach ($this->blocklist->ofKind(Kind::Group) as $block) {
             $range = (string) $block->range;
             $end = isset($wanted[$range]) ? $wanted[$range]->end : 0;
@@ -33,19 +37,18 @@ final class Mirror
                 unset($wanted[$range]);
             } elseif ($end < ($block->until ?? PHP_INT_MAX)) {
                 // Automation can only lengthen a block, so one that ends sooner is made anew.
-                $this->blocklist->unblock($block->range, Kind::Group);
+                $outdated[] = $block->range;
             }
         }
-        foreach ($this->settings->isEnforcing() ? $wanted : [] as $entry) {
-            $this->block($entry);
-        }
+        $this->batches->each($outdated, fn (Range $range): bool => $this->blocklist->unblock($range, Kind::Group));
+        $this->batches->each($this->settings->isEnforcing() ? $wanted : [], $this->block(...));
     }
 
     private function block(Entry $entry): void
     {
         $address = $entry->firstAddress();
         $isSpared = $address === null || $this->exemptions->covers($address) || $this->waivers->has($entry->range);
-        if ($isSpared || $this->isBlockedUntilNextSync($entry)) {
+        if ($isSpared || $this->ownReports->explain($entry) || $this->isBlockedUntilNextSync($entry)) {
             return;
         }
         /* translators: %s: the name of a key */

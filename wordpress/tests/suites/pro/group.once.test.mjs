@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { signIn } from "../../rig/admin.mjs";
-import { block, php, startStandIn, statusFor, whitelist } from "../../rig/index.mjs";
+import { block, php, startStandIn, statusFor, times, whitelist } from "../../rig/index.mjs";
 import { listed, useProSite } from "../../rig/pro.mjs";
 
 const site = useProSite();
@@ -51,6 +51,32 @@ test("the whitelist, the site's own blocks and addresses win, and bad items are 
   site.advance(6000);
   await sync({ status: 304 });
   assert.deepEqual(await blocks(), [`${B} group`, `${C} group`], "the group takes over as the site's blocks end");
+});
+
+test("the site's own report does not lengthen its block, but a second one does", async (t) => {
+  const sync = await join(t);
+  await site.configure({ reputation_enabled: false });
+  await times(5, () => site.visitor(A).logIn("admin", "wrong"));
+  const own = listed(site, A);
+  await sync([own]);
+  site.advance(300);
+  await sync({ status: 304 });
+  assert.equal(await statusFor(site.visitor(A)), 200);
+  assert.match((await (await signIn(site)).open("repute-group")).rows[0], /Reported only here/);
+
+  await sync([listed(site, A, 86400, { start: own.start })]);
+  assert.deepEqual(await blocks(), [`${A} group`]);
+});
+
+test("a sync that breaks off keeps its whole batches, and the next does the rest", async (t) => {
+  const sync = await join(t);
+  const list = Array.from({ length: 250 }, (_, n) => listed(site, `192.0.2.${n}`));
+  site.snippet(php`add_action('repute_ip_blocked', fn () => did_action('repute_ip_blocked') > 160 && throw new \Exception('broken off'));`);
+  assert.deepEqual([await sync(list), (await blocks()).length], [false, 100]);
+  assert.match(site.takeErrors().join(), /broken off/);
+  assert.deepEqual([await sync({ status: 304 }), (await blocks()).length], [true, 250]);
+  await sync([]);
+  assert.deepEqual(await blocks(), []);
 });
 
 test("an outage or another list changes nothing", async (t) => {

@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
+import { signIn } from "../../rig/admin.mjs";
 import { startRepute, statusFor, times } from "../../rig/index.mjs";
 import { useProSite } from "../../rig/pro.mjs";
 import { BINARY } from "../../rig/servers.mjs";
 
 const [siteA, siteB] = [useProSite(), useProSite("-b")];
-const [ATTACKER, STRANGERS_ATTACKER, EXIT] = ["203.0.113.7", "203.0.113.8", "192.0.2.9"];
+const [ATTACKER, STRANGERS_ATTACKER, EXIT] = ["203.0.113.66", "203.0.113.8", "192.0.2.9"];
 
 /** The server follows the commands of its operator after a moment. */
 async function eventually(isDone) {
@@ -31,6 +32,9 @@ test("an address blocked on one site of an account is blocked on the other, unti
   assert.equal(await statusFor(siteB.visitor(ATTACKER)), 403);
   assert.deepEqual(await siteB.sql("SELECT address, kind, reason FROM {blocked}"), [{ address: ATTACKER, kind: "group", reason: "Reported by shop" }]);
   assert.deepEqual(await siteB.sql("SELECT categories, TIMESTAMPDIFF(HOUR, starts_at, ends_at) hours FROM {group_entries}"), [{ categories: "18,31", hours: "24" }]);
+  assert.match((await (await signIn(siteB)).open("repute-group")).rows[0], /shop Brute-Force, \D/);
+  await siteA.runJob("sync_group");
+  assert.deepEqual(await siteA.sql("SELECT kind FROM {blocked}"), [{ kind: "automatic" }], "the reporter keeps its own, short block");
 
   server.command("protect", "add", ATTACKER);
   await eventually(async () => (await siteB.runJob("sync_group"), (await statusFor(siteB.visitor(ATTACKER))) === 200));
@@ -67,7 +71,7 @@ test("repute fleet reads and applies settings on the sites that have its key", a
   assert.deepEqual(fleet("apply", "--value", "log_days=1", "--value", "mode=local")[1].error.errors, { mode: "Can be changed only on the site itself." });
   const [read, ...results] = fleet("get");
   assert.deepEqual([read, ...results.map(({ values }) => values.log_days)], [0, 14, 30]);
-  assert.equal(fleet("schema")[2].settings.audit_days.default, 90);
+  assert.equal(fleet("schema")[2].settings.computation_bits.default, 14);
 
   const copy = `${siteA.folder}/values.json`;
   fs.writeFileSync(copy, JSON.stringify(results[0].values));
