@@ -16,6 +16,7 @@ enum Event: string
     case UserRolesChanged = 'user_roles_changed';
     case RoleChanged = 'role_changed';
     case SettingChanged = 'setting_changed';
+    case CoreUpdated = 'core_updated';
     case PluginInstalled = 'plugin_installed';
     case PluginUpdated = 'plugin_updated';
     case PluginActivated = 'plugin_activated';
@@ -32,7 +33,7 @@ enum Event: string
     case SiteChanged = 'site_changed';
     case SiteDeleted = 'site_deleted';
 
-    /** The kind of thing that it happens to: user, role, setting, plugin, theme, content or site. */
+    /** The kind of thing that it happens to: user, role, setting, core, plugin, theme, content or site. */
     public function objectType(): string
     {
         return match ($this) {
@@ -54,6 +55,7 @@ enum Event: string
             self::UserRolesChanged => __('User\'s roles changed', 'repute-pro'),
             self::RoleChanged => __('Role changed', 'repute-pro'),
             self::SettingChanged => __('Setting changed', 'repute-pro'),
+            self::CoreUpdated => __('WordPress updated', 'repute-pro'),
             self::PluginInstalled => __('Plugin installed', 'repute-pro'),
             self::PluginUpdated => __('Plugin updated', 'repute-pro'),
             self::PluginActivated => __('Plugin activated', 'repute-pro'),

@@ -114,6 +114,7 @@ final class Enrolment
             $this->factors->replace($user, $isLast ? [] : $records);
             $this->journal->removed($user, $method);
         });
+        do_action('repute_2fa_method_removed', $user->ID, $methodId);
     }
 
     /** @throws Refused */

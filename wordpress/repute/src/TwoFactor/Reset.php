@@ -23,7 +23,7 @@ final class Reset
     ) {
     }
 
-    /** @param string $means For the log. */
+    /** @param string $means profile, cli or constant. */
     public function run(WP_User $user, string $means): void
     {
         $this->store->exclusively($user, function () use ($user): void {
@@ -35,6 +35,7 @@ final class Reset
         $this->grace->end($user);
         $this->sessions->endOthers($user);
         $this->journal->reset($user, $means);
+        do_action('repute_2fa_reset', $user->ID, $means);
     }
 
     /**

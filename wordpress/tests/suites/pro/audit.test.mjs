@@ -32,7 +32,6 @@ test("users and roles are recorded with old and new values, but no password", as
     update_user_meta($id, 'nickname', 'unrecorded');
     [, $item] = \WP_Application_Passwords::create_new_application_password($id, ['name' => 'phone']);
     \WP_Application_Passwords::delete_application_password($id, $item['uuid']);
-    do_action('repute_2fa_method_enabled', $id, 'totp');
     get_role('subscriber')->add_cap('edit_users');
     wp_delete_user($id);`);
   assert.deepEqual((await taken()).map(([event, actor, ...rest]) => (assert.equal(actor, "admin"), [event, ...rest])), [
@@ -42,11 +41,34 @@ test("users and roles are recorded with old and new values, but no password", as
     ["user_roles_changed", "temp", { roles: "author" }, { roles: "administrator" }],
     ["user_changed", "temp", { application_password: "" }, { application_password: "phone" }],
     ["user_changed", "temp", { application_password: "phone" }, { application_password: "" }],
-    ["user_changed", "temp", {}, { second_factor: "totp" }],
     ["role_changed", "subscriber", { capabilities: "" }, { capabilities: "edit_users" }],
     ["user_deleted", "temp", { email: "b@example.org", name: "temp" }, {}],
     ["user_roles_changed", "temp", { roles: "administrator" }, { roles: "" }],
   ]);
+});
+
+test("a second factor that is added, removed or reset is recorded, without its secret", async () => {
+  const taken = await audit(site);
+  await asAdmin(php`
+    [$user, $enrolment] = [get_user_by('login', 'editor'), service(TwoFactor\Enrolment::class)];
+    $enrolment->activate($user, service(TwoFactor\Factors::class)->offered()['totp'], ['secret' => 'hidden']);
+    $enrolment->remove($user, 'totp', '');
+    service(TwoFactor\Reset::class)->run($user, 'profile');`);
+  assert.deepEqual(await taken(), [
+    ["user_changed", "admin", "editor", {}, { second_factor: "totp" }],
+    ["user_changed", "admin", "editor", { second_factor: "totp" }, { second_factor: "" }],
+    ["user_changed", "admin", "editor", {}, { second_factor_reset: "profile" }],
+  ]);
+});
+
+test("an update of WordPress is recorded with both versions", async () => {
+  const taken = await audit(site);
+  // All sites of the rig share WordPress's files, so the update is only announced.
+  const version = await asAdmin(php`
+    remove_action('_core_updated_successfully', '_redirect_to_about_wordpress');
+    do_action('_core_updated_successfully', '99.0');
+    return $GLOBALS['wp_version'];`);
+  assert.deepEqual(await taken(), [["core_updated", "admin", "WordPress", { version }, { version: "99.0" }]]);
 });
 
 test("settings are recorded, but no secret, and switching off is the last entry", async () => {

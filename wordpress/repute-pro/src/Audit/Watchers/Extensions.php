@@ -10,7 +10,7 @@ use ReputePro\Audit\Event;
 use ReputePro\Audit\Recorder;
 use WP_Theme;
 
-/** Plugins and themes. */
+/** Plugins, themes and WordPress itself. */
 final class Extensions
 {
     /** @var array<string, array<string, string>>|null The versions before an installer ran. */
@@ -47,6 +47,14 @@ final class Extensions
     {
         $change = Change::between(['theme' => $old->get_stylesheet()], ['theme' => $new->get_stylesheet()]);
         $this->recorder->add(Event::ThemeSwitched, $new->get_stylesheet(), 0, $change);
+    }
+
+    /** The request that updates WordPress still runs the former version. */
+    #[Hook('_core_updated_successfully')]
+    public function coreUpdated(string $version): void
+    {
+        $change = Change::between(['version' => get_bloginfo('version')], ['version' => $version]);
+        $this->recorder->add(Event::CoreUpdated, 'WordPress', 0, $change);
     }
 
     #[Hook('upgrader_pre_install')]

@@ -49,6 +49,18 @@ final class Users
         $this->add(Event::UserChanged, $id, Change::between([], ['second_factor' => $method]));
     }
 
+    #[Hook('repute_2fa_method_removed')]
+    public function factorRemoved(int $id, string $method): void
+    {
+        $this->add(Event::UserChanged, $id, Change::between(['second_factor' => $method], ['second_factor' => '']));
+    }
+
+    #[Hook('repute_2fa_reset')]
+    public function factorReset(int $id, string $means): void
+    {
+        $this->add(Event::UserChanged, $id, Change::between([], ['second_factor_reset' => $means]));
+    }
+
     /** @param array<string, mixed> $item */
     #[Hook('wp_create_application_password')]
     #[Hook('wp_delete_application_password')]
