@@ -1,6 +1,7 @@
 //! The HTTP API. Each dialect is a folder; its handlers read a request, call one use case of the
 //! engine and shape the answer. They hold no rule and no SQL.
 
+mod abuseipdb;
 mod crowdsec;
 mod health;
 mod input;
@@ -21,6 +22,7 @@ use repute_core::{Origin, RequestId};
 use repute_engine::{Diagnostics, Engine};
 use tower::ServiceExt;
 
+use self::abuseipdb::AbuseIpDb;
 use self::native::{Failure, Native};
 pub use self::settings::Settings;
 use self::tools::Tools;
@@ -38,6 +40,7 @@ pub struct Routes {
     api: Api,
     native: Native,
     tools: Tools,
+    abuseipdb: AbuseIpDb,
     others: Router,
 }
 
@@ -51,7 +54,13 @@ impl Routes {
             .method_not_allowed_fallback(|api, origin| {
                 refuse(api, origin, Failure::MethodNotAllowed)
             });
-        Self { native: Native::new(&api), tools, others: others.with_state(api.clone()), api }
+        Self {
+            native: Native::new(&api),
+            tools,
+            abuseipdb: AbuseIpDb::new(&api),
+            others: others.with_state(api.clone()),
+            api,
+        }
     }
 
     /// Whether a program is asking. A wrong version or namespace is, too, and is refused in JSON.
@@ -59,6 +68,7 @@ impl Routes {
         let (path, top) = (uri.path(), uri.path().split('/').nth(1).unwrap_or_default());
         matches!(top, "api" | "crowdsec" | "healthz" | "readyz")
             || top.eq_ignore_ascii_case("wp-json")
+            || AbuseIpDb::claims(uri)
             || path.starts_with("/docs/api")
     }
 
@@ -71,6 +81,9 @@ impl Routes {
         }
         if let Some(endpoint) = self.tools.endpoint(request.uri()) {
             return Box::pin(self.tools.answer(origin, &endpoint, request)).await;
+        }
+        if AbuseIpDb::claims(request.uri()) {
+            return Box::pin(self.abuseipdb.answer(origin, request)).await;
         }
         request.extensions_mut().insert(origin);
         route(&self.others, request).await

@@ -17,6 +17,12 @@ impl Country {
     pub fn code(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default()
     }
+
+    /// In English. A country outside the standard goes by its code.
+    pub fn name(&self) -> &str {
+        let known = self.code().parse::<my_country::Country>().ok();
+        known.and_then(|known| known.translation().en).unwrap_or(self.code())
+    }
 }
 
 impl FromStr for Country {

@@ -6,6 +6,15 @@ use repute_core::{Address, CategorySet, Country, ReportId, Timestamp};
 
 use crate::{Caller, Engine, Error, Member, Meter, Result};
 
+/// The reports on an address with more than this are not read to be counted.
+const MOST_TO_COUNT: u32 = 10_000;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub reports: u32,
+    pub reporters: u32,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ShownReport {
     pub id: ReportId,
@@ -51,6 +60,23 @@ impl Engine {
             .read_reports(caller.member()?, address, 0, self.settings.reports.in_a_check)
             .await?
             .reports)
+    }
+
+    /// Counts the reports from `start` on. It goes with a check, which must stay quick and must not
+    /// fail: for a very busy address, or without the database, it counts those of all time.
+    pub async fn tally_since(&self, address: Address, start: Timestamp) -> Tally {
+        let summary = self.index.summary(address);
+        if summary.last_reported().is_none_or(|last| last < start) {
+            return Tally::default();
+        }
+        let counting = async { self.store.read().await?.count_reports_on(address, start).await };
+        if (2..=MOST_TO_COUNT).contains(&summary.reports())
+            && !self.follower.is_cut_off()
+            && let Ok((reports, reporters)) = counting.await
+        {
+            return Tally { reports, reporters };
+        }
+        Tally { reports: summary.reports(), reporters: summary.witnesses() }
     }
 
     async fn read_reports(

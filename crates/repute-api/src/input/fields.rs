@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use repute_core::report::Draft;
+use repute_formats::{DateOrder, parse_date};
 use serde_json::{Map, Value};
 
 use super::items::check_depth;
-use super::{BadInput, Payload};
+use super::{BadInput, Payload, Query};
 
 pub(crate) struct Fields(pub(crate) Map<String, Value>);
 
@@ -45,6 +47,24 @@ impl Fields {
             }
         }
         Self(fields)
+    }
+
+    /// Adds the query's parameters, except those that the body has.
+    pub(crate) fn or_from(self, query: &Query) -> Self {
+        let pairs = form_urlencoded::parse(query.0.query().unwrap_or_default().as_bytes());
+        let mut all = Self::from_form(pairs);
+        all.0.extend(self.0);
+        all
+    }
+
+    /// The fields of one report.
+    pub(crate) fn draft(&self, dates: Option<DateOrder>) -> Result<Draft, BadInput> {
+        Ok(Draft {
+            address: self.required("ip", str::parse)?,
+            categories: self.list("categories", str::parse)?,
+            comment: self.text("comment")?.unwrap_or_default().into_owned(),
+            timestamp: self.optional("timestamp", |text| parse_date(text, dates))?,
+        })
     }
 
     /// A string, or a number as it is written. Null and the empty string count as absent.

@@ -5,9 +5,10 @@ mod fields;
 mod items;
 mod query;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, HeaderName, StatusCode};
 use repute_core::Period;
 use repute_core::report::DraftError;
 
@@ -15,6 +16,18 @@ pub(crate) use self::body::Payload;
 pub(crate) use self::fields::Fields;
 pub(crate) use self::items::{excerpt, json_items, within_limit};
 pub(crate) use self::query::Query;
+
+/// The key in a dialect's header, or else in the query.
+pub(crate) fn presented_key<'r>(
+    headers: &'r HeaderMap,
+    header: HeaderName,
+    query: &'r Query,
+) -> Result<Option<Cow<'r, str>>, BadInput> {
+    Ok(match headers.get(header).filter(|value| !value.is_empty()) {
+        Some(value) => Some(String::from_utf8_lossy(value.as_bytes())),
+        None => query.text("key")?.filter(|key| !key.is_empty()),
+    })
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum BadInput {

@@ -11,7 +11,7 @@ use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 
 use super::envelope::Envelope;
-use super::report::{ReportRequest, read_draft};
+use super::report::ReportRequest;
 use super::{Answer, Reply};
 use crate::input::{BadInput, Fields, Payload, Query, excerpt, json_items};
 use crate::{Api, Context};
@@ -98,7 +98,7 @@ fn json_row(api: &Context, row: usize, item: &str, dates: Option<DateOrder>) -> 
     };
     let address = fields.as_ref().ok().and_then(|fields| fields.text("ip").ok()?);
     let input = excerpt(address.as_deref().unwrap_or(item));
-    (row, input, fields.and_then(|fields| read_draft(&fields, dates)).map_err(|bad| bad.in_a_row()))
+    (row, input, fields.and_then(|fields| fields.draft(dates)).map_err(|bad| bad.in_a_row()))
 }
 
 #[derive(ToSchema)]

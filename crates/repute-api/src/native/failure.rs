@@ -44,7 +44,7 @@ struct Retry {
 }
 
 impl Failure {
-    fn describe(&self) -> (StatusCode, &'static str, String) {
+    pub(crate) fn describe(&self) -> (StatusCode, &'static str, String) {
         use StatusCode as Status;
         let said = |status, code, message: &str| (status, code, message.to_owned());
         match self {

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use repute_engine::{Caller, Meter};
 
 use super::{Failure, Native};
-use crate::input::Query;
+use crate::input::{Query, presented_key};
 use crate::output::{RATE_LIMIT, allow_any_origin, preflight, write_rate_headers};
 use crate::{Api, Origin};
 
@@ -54,10 +54,7 @@ async fn identify(
     headers: &HeaderMap,
     query: &Query,
 ) -> Result<Caller, Failure> {
-    let key = match headers.get(KEY).filter(|value| !value.is_empty()) {
-        Some(value) => Some(String::from_utf8_lossy(value.as_bytes())),
-        None => query.text("key")?.filter(|key| !key.is_empty()),
-    };
+    let key = presented_key(headers, KEY, query)?;
     let caller = api.engine.identify(origin.address, key.as_deref()).await?;
     Ok(
         match headers.get(SITE).and_then(|site| str::from_utf8(site.as_bytes()).ok()?.parse().ok())

@@ -2,10 +2,8 @@
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use repute_core::report::Draft;
 use repute_core::{Address, CategorySet, ReportId};
 use repute_engine::{Caller, Metered, Receipt};
-use repute_formats::{DateOrder, parse_date};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -31,7 +29,7 @@ pub(super) async fn report(
     caller.member()?;
     let payload =
         Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    let draft = read_draft(&Fields::of(&payload).await?, None)?;
+    let draft = Fields::of(&payload).await?.draft(None)?;
     let report = api.engine.vet(&draft).map_err(BadInput::from)?;
     let (categories, echo) = (report.categories, report.comment.is_echo());
 
@@ -48,7 +46,7 @@ pub(super) async fn report(
 
 /// One report.
 #[derive(ToSchema)]
-#[expect(dead_code, reason = "it describes the body, which read_draft reads more leniently")]
+#[expect(dead_code, reason = "it describes the body, which Fields::draft reads more leniently")]
 pub(super) struct ReportRequest {
     /// A public IPv4 or IPv6 address.
     #[schema(example = "203.0.113.7")]
@@ -79,15 +77,6 @@ pub(super) struct Reported {
     /// The score with this report.
     #[schema(maximum = 100)]
     abuse_confidence_percentage: u8,
-}
-
-pub(super) fn read_draft(fields: &Fields, dates: Option<DateOrder>) -> Result<Draft, BadInput> {
-    Ok(Draft {
-        address: fields.required("ip", str::parse)?,
-        categories: fields.list("categories", str::parse)?,
-        comment: fields.text("comment")?.unwrap_or_default().into_owned(),
-        timestamp: fields.optional("timestamp", |text| parse_date(text, dates))?,
-    })
 }
 
 fn message(receipt: &Receipt, echo: bool) -> String {

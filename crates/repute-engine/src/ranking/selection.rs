@@ -14,7 +14,7 @@ use super::{Entry, Ranking, Shelf};
 
 const MOST_CACHED: usize = 64;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ListQuery {
     pub minimum_score: u8,
     /// An entry needs any one of these.

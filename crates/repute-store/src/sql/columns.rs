@@ -81,7 +81,7 @@ macro_rules! columns {
 columns! {
     bool => bool { |value| *value, Some }
     i64 => i64 { |value| *value, Some }
-    u8 => i64 { |value| (*value).into(), |raw| raw.try_into().ok() }
+    u8, u32 => i64 { |value| (*value).into(), |raw| raw.try_into().ok() }
     u64, usize => i64 {
         |value| (*value).try_into().unwrap_or(i64::MAX),
         |raw| raw.try_into().ok()

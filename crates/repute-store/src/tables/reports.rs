@@ -87,6 +87,21 @@ impl Reader {
         .await
     }
 
+    /// How many reports with weight an address has from `start` on, and from how many witnesses.
+    pub async fn count_reports_on(
+        &mut self,
+        address: Address,
+        start: Timestamp,
+    ) -> Result<(u32, u32)> {
+        let counts = self.sql(
+            "SELECT COUNT(*) AS reports FROM reports WHERE address = ? AND reported_at >= ? AND NOT echo
+             GROUP BY account_id, CASE WHEN standing = 'sensor' THEN key_id END",
+        );
+        let counts: Vec<u32> =
+            counts.bind(&address).bind(&start).all(|row| row.get("reports")).await?;
+        Ok((counts.iter().sum(), counts.len() as u32))
+    }
+
     /// All that each account has reported about the address paired with it.
     pub async fn histories(
         &mut self,

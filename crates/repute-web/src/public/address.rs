@@ -11,7 +11,7 @@ use repute_engine::{Check, Listing, Profile};
 
 use super::explanation::explain;
 use super::timeline::TimelineCard;
-use super::{counted, country, score, search};
+use super::{counted, score, search};
 use crate::form::Problem;
 use crate::visit::render;
 use crate::{Answer, Failure, Visit};

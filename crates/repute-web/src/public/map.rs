@@ -5,7 +5,7 @@ use repute_core::totals::Counts;
 use repute_engine::AttackMap;
 
 use super::world::WorldMap;
-use super::{counted, country, score};
+use super::{counted, score};
 use crate::visit::render;
 use crate::{Answer, Visit, filters};
 

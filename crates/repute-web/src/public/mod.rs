@@ -4,7 +4,7 @@
 mod address;
 mod blacklists;
 mod categories;
-pub(crate) mod country;
+mod country;
 mod explanation;
 mod home;
 mod map;

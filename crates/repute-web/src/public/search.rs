@@ -43,7 +43,7 @@ pub(super) async fn show(visit: Visit) -> Answer {
             Some(address) => return Ok(Redirect::to(&format!("/ip/{address}")).into_response()),
             None => range.to_string(),
         },
-        Search::Place(Place::Country(country)) => country::name(&country).into(),
+        Search::Place(Place::Country(country)) => country.name().into(),
         Search::Place(Place::AutonomousSystem(number)) => format!("AS{number}"),
     };
     let most = visit.engine().settings().lists.most_search_results;

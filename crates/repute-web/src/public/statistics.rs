@@ -4,7 +4,6 @@ use askama::Template;
 use repute_core::totals::Counts;
 use repute_engine::{Overview, ReportTotals};
 
-use super::country;
 use super::timeline::TimelineCard;
 use crate::visit::render;
 use crate::{Answer, Visit, filters};
@@ -37,7 +36,7 @@ pub(super) async fn show(visit: Visit) -> Answer {
         reports: counts.reports,
     });
     let countries = reports.by_country.iter().map(|(country, counts)| Bar {
-        label: country::name(country),
+        label: country.name(),
         link: format!("/search?q={country}"),
         reports: counts.reports,
     });

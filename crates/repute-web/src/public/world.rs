@@ -7,7 +7,7 @@ use askama::Template;
 use repute_core::Country;
 use repute_engine::AttackMap;
 
-use super::{counted, country};
+use super::counted;
 
 /// How many shades the stylesheet has for countries with reports.
 const SHADES: f64 = 5.0;

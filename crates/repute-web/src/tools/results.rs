@@ -11,7 +11,7 @@ use repute_tools::{Outcome, Status};
 
 use super::Page;
 use super::marks::{Mark, Marked};
-use crate::public::{counted, country, score};
+use crate::public::{counted, score};
 use crate::{Visit, filters};
 
 #[derive(Template)]

@@ -1,5 +1,6 @@
 //! The API under `/api/v2`: a file for each route, and for each subject that spans routes.
 
+mod abuseipdb;
 mod access;
 mod accounts;
 mod backpressure;

@@ -1,0 +1,93 @@
+//! `POST /report`, `POST /bulk-report` and `DELETE /clear-address`.
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use repute_core::Withdrawal;
+use repute_core::account::Feature;
+use repute_core::report::{DraftError, NewReport};
+use repute_engine::{Caller, Engine, Error};
+use repute_formats::{Row, RowError, read_reports};
+use serde::Serialize;
+use serde_json::json;
+use tokio::task::spawn_blocking;
+
+use super::{Answer, reply};
+use crate::Api;
+use crate::input::{BadInput, Fields, Payload, Query};
+
+pub(super) async fn report(
+    State(api): State<Api>,
+    Extension(caller): Extension<Caller>,
+    query: Query,
+    request: Request,
+) -> Answer {
+    let draft = fields(&api, &query, request).await?.draft(None)?;
+    let report = api.engine.vet(&draft).map_err(BadInput::from)?;
+    let check = api.engine.report(&caller, report).await?.answer.check;
+    reply(json!({"ipAddress": check.address, "abuseConfidenceScore": check.assessment.score}))
+}
+
+pub(super) async fn clear_address(
+    State(api): State<Api>,
+    Extension(caller): Extension<Caller>,
+    query: Query,
+    request: Request,
+) -> Answer {
+    let address = fields(&api, &query, request).await?.required("ipAddress", str::parse)?;
+    let withdrawn = api.engine.withdraw(&caller, Withdrawal::Address(address)).await?;
+    reply(json!({"numReportsDeleted": withdrawn.reports}))
+}
+
+/// Clients put the parameters in a form, in JSON or in the query.
+async fn fields(api: &Api, query: &Query, request: Request) -> Result<Fields, BadInput> {
+    let payload =
+        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
+    Ok(Fields::of(&payload).await?.or_from(query))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Invalid {
+    error: String,
+    input: String,
+    row_number: usize,
+}
+
+pub(super) async fn bulk_report(
+    State(api): State<Api>,
+    Extension(caller): Extension<Caller>,
+    request: Request,
+) -> Answer {
+    caller.member_with(Feature::BulkReport)?;
+    let settings = &api.settings;
+    let payload = Payload::read(request, settings.most_bulk_report_bytes, settings.body_timeout);
+    let (file, context) = (payload.await?.into_upload().await?, Api::clone(&api));
+
+    let sort_out = move || {
+        let rows = read_reports(&file.bytes, context.settings.most_bulk_reports, None);
+        let (mut reports, mut invalid) = (Vec::new(), Vec::new());
+        for row in rows.map_err(|cause| BadInput::invalid("csv", cause))? {
+            match vet(&context.engine, &row) {
+                Ok(report) => reports.push(report),
+                Err(error) => {
+                    invalid.push(Invalid { error, input: row.input, row_number: row.number })
+                }
+            }
+        }
+        Ok::<_, BadInput>((reports, invalid))
+    };
+    let (reports, invalid) = spawn_blocking(sort_out).await.map_err(Error::from)??;
+    let saved = api.engine.report_all(&caller, reports).await?.answer;
+    reply(json!({"savedReports": saved, "invalidReports": invalid}))
+}
+
+/// Two causes have fixed words. The others speak for themselves.
+fn vet(engine: &Engine, row: &Row) -> Result<NewReport, String> {
+    match row.report.as_ref().map(|draft| engine.vet(draft)) {
+        Ok(Ok(report)) => Ok(report),
+        Err(RowError::Address(_)) | Ok(Err(DraftError::NotRoutable(_))) => Err("Invalid IP".into()),
+        Err(RowError::Categories(_)) => Err("Invalid Category".into()),
+        Err(cause) => Err(cause.to_string()),
+        Ok(Err(cause)) => Err(cause.to_string()),
+    }
+}
