@@ -3,18 +3,19 @@
 
 repute() { target/debug/repute "$@" --database "$REPUTE_FOLDER/repute.db"; }
 
-# start_repute [ARGUMENT...]: sets REPUTE_URL, an Enterprise REPUTE_KEY and REPUTE_FOLDER.
+# start_repute [ARGUMENT...]: sets REPUTE_URL, an Enterprise REPUTE_KEY and REPUTE_FOLDER. In the
+# lab, `repute_host` can name another address to listen on.
 start_repute() {
     REPUTE_FOLDER=$(mktemp --directory)
     on_exit rm -rf "$REPUTE_FOLDER"
-    local port
-    port=$(free_port)
-    REPUTE_URL=http://127.0.0.1:$port
+    local socket
+    socket=${repute_host:-127.0.0.1}:$(free_port)
+    REPUTE_URL=http://$socket
     repute account add tester@example.org --role enterprise &>/dev/null
     # shellcheck disable=SC2034 # for the caller
     REPUTE_KEY=$(repute key create tester@example.org)
 
-    target/debug/repute serve --database "$REPUTE_FOLDER/repute.db" --listen "127.0.0.1:$port" \
+    target/debug/repute serve --database "$REPUTE_FOLDER/repute.db" --listen "$socket" \
         --set log.level=error "$@" >/dev/null &
     repute_pid=$!
     on_exit stop_repute
