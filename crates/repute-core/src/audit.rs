@@ -32,6 +32,7 @@ crate::words! {
         RangeProtected = "range_protected",
         RangeUnprotected = "range_unprotected",
         SourceImported = "source_imported",
+        SourceSubscribed = "source_subscribed",
         SourceRemoved = "source_removed",
     }
 }

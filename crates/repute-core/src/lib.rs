@@ -25,6 +25,7 @@ mod routable;
 pub mod score;
 pub mod search;
 pub mod source;
+pub mod subscription;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 pub mod text;

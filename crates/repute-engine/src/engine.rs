@@ -25,7 +25,7 @@ use crate::lists::Downloads;
 use crate::meter::Counters;
 use crate::ranking::Ranker;
 use crate::statistics::Figures;
-use crate::{Admin, Clock, Error, Result, Settings, Transports};
+use crate::{Admin, AdminError, Clock, Error, Result, Settings, Transports};
 
 const SECOND: Duration = Duration::from_secs(1);
 const FOLLOW_EVERY: Duration = Duration::from_millis(100);
@@ -123,6 +123,9 @@ impl Engine {
             engine.settle_totals().await.map(|()| SECOND)
         });
         self.repeat("running a job", |engine| async move { engine.work_and_rest().await });
+        self.repeat("refreshing a subscription", |engine| async move {
+            engine.refresh_due_subscription().await.map(|()| SECOND)
+        });
         for &channel in Channel::ALL {
             self.repeat("delivering", move |engine| async move {
                 engine.deliver_next(channel).await.map(|()| Duration::ZERO)
@@ -181,6 +184,17 @@ impl Engine {
         let engine = Arc::clone(self);
         spawn_blocking(move || engine.geo.reload()).await?;
         Ok(())
+    }
+
+    /// A slow download delays neither the jobs nor a stop. Its claim then simply expires.
+    async fn refresh_due_subscription(&self) -> Result<()> {
+        let admin = self.admin();
+        let refresh = admin.refresh_due(&self.settings.import);
+        match self.stopping.run_until_cancelled(refresh).await {
+            None | Some(Ok(()) | Err(AdminError::RefreshOvertaken(_))) => Ok(()),
+            Some(Err(AdminError::Store(error))) => Err(error.into()),
+            Some(Err(error)) => Err(Error::Internal(error.to_string())),
+        }
     }
 
     async fn settle_totals(&self) -> Result<()> {

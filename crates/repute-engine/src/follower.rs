@@ -130,7 +130,7 @@ impl Engine {
                         reader.sites_of(id).await?,
                     );
                 }
-                Change::Protection => self.index.set_protected(reader.protected_ranges().await?),
+                Change::Protection => self.index.set_protected(reader.all_protection().await?),
                 Change::HalfLife => self.index.set_half_life(reader.half_life().await?),
                 Change::Sources => self.follower.note_changed_sources(),
             }
@@ -165,7 +165,7 @@ impl Engine {
             reader.keys().await?,
             reader.sites().await?,
         );
-        self.index.set_protected(reader.protected_ranges().await?);
+        self.index.set_protected(reader.all_protection().await?);
         self.index.set_half_life(reader.half_life().await?);
         self.index.replace_summaries(summaries);
         self.enforcer.views.outdate_all();

@@ -40,7 +40,7 @@ mod vouch;
 mod withdrawal;
 
 pub use accounts::{AccountError, Entrance};
-pub use admin::{AccountDetails, Admin, AdminError, Imported, TermsChange, Welcome};
+pub use admin::{AccountDetails, Admin, AdminError, Imported, Shrink, TermsChange, Welcome};
 pub use bans::{Bans, Changes, Cursor, CursorError, Delivery, Feed, LEASE};
 pub use block::BlockCheck;
 pub use caller::{Caller, Member, Meter, Metered};

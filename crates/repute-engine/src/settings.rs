@@ -5,6 +5,7 @@ use repute_core::quota::{Limit, Quotas};
 use repute_core::relay::{Backoff, Channel, Volumes};
 use repute_core::score::HalfLife;
 use repute_core::{Period, PublicUrl};
+use repute_formats::ListLimits;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone)]
@@ -15,6 +16,7 @@ pub struct Settings {
     pub score: Score,
     pub reports: Reports,
     pub lists: Lists,
+    pub import: ListLimits,
     pub statistics: Statistics,
     pub relay: Relay,
     pub sites: SiteLimits,

@@ -26,6 +26,7 @@ const MIGRATIONS: &[Migration] = &[
     migration!("0002_relay"),
     migration!("0003_website"),
     migration!("0004_policies"),
+    migration!("0005_subscriptions"),
 ];
 
 pub(crate) async fn run(store: &Store) -> Result<()> {

@@ -24,6 +24,7 @@ repute_core::words! {
         SignedOut = "signed-out",
         OthersSignedOut = "others-signed-out",
         AccountDeleted = "account-deleted",
+        Fetched = "fetched",
         StillProtected = "still-protected",
     }
 }
@@ -52,6 +53,7 @@ impl Done {
             Self::SignedOut => "You are signed out.",
             Self::OthersSignedOut => "All other browsers are signed out.",
             Self::AccountDeleted => "Your account is deleted.",
+            Self::Fetched => "The list is fetched and up to date.",
             Self::StillProtected => "Removed, but a wider range still protects these addresses.",
         }
     }

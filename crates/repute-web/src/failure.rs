@@ -162,6 +162,7 @@ impl From<AdminError> for Failure {
             AdminError::AccountExists(_) | AdminError::NoSuchAccount(_) => {
                 Problem::at("email", error).into()
             }
+            AdminError::Interval(_) => Problem::at("every", error).into(),
             _ => Problem::new(error).into(),
         }
     }

@@ -60,7 +60,7 @@ enum Command {
     Bundle(bundle::Command),
     /// Import a list of addresses as a named source
     Import(import::Import),
-    /// List and remove imported sources
+    /// Subscribe to lists, and list and remove sources
     #[command(subcommand)]
     Source(source::Command),
     /// Keep addresses off every list

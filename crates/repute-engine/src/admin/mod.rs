@@ -2,21 +2,25 @@
 
 mod access;
 mod accounts;
+mod download;
 mod keys;
 mod protection;
 mod relay;
 mod sources;
+mod subscriptions;
 mod vouches;
 mod welcome;
 
 use repute_core::account::{Account, Email, Site};
 use repute_core::audit::{Action, Actor, Event};
+use repute_core::subscription::IntervalError;
 use repute_core::text::Quoted;
 use repute_core::{AccountId, Address, BundleId, Name, Network};
 use repute_store::{Store, StoreError, Transaction};
 
 pub(crate) use self::accounts::erase_account;
 pub use self::accounts::{AccountDetails, TermsChange};
+pub use self::download::Shrink;
 pub use self::sources::Imported;
 pub use self::welcome::Welcome;
 use crate::Clock;
@@ -110,6 +114,16 @@ pub enum AdminError {
     NotProtected(Network),
     #[error("{inner} is protected as part of {outer}; only that whole range can be removed")]
     PartOfRange { inner: Network, outer: Network },
+    #[error("{range} is protected by the subscription {}, and goes only with it", Quoted::new(.name.as_str()))]
+    SubscribedRange { range: Network, name: Name },
+    #[error("there is no subscription called {}", Quoted::new(.0.as_str()))]
+    NoSuchSubscription(Name),
+    #[error("another kind of source is called {}; remove it first, or choose another name", Quoted::new(.0.as_str()))]
+    SourceNameTaken(Name),
+    #[error("{} was changed or refreshed by someone else meanwhile", Quoted::new(.0.as_str()))]
+    RefreshOvertaken(Name),
+    #[error(transparent)]
+    Interval(#[from] IntervalError),
     #[error("an import needs at least one entry")]
     EmptyImport,
     #[error("the system has no random numbers to give: {0}")]

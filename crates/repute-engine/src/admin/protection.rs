@@ -9,6 +9,11 @@ impl Admin {
         Ok(self.store.read().await?.protected_ranges().await?)
     }
 
+    /// What subscriptions protect, each range with its subscription's name as the reason.
+    pub async fn subscribed_ranges(&self) -> Result<Vec<ProtectedRange>> {
+        Ok(self.store.read().await?.subscribed_ranges().await?)
+    }
+
     /// Reports on the range are kept, and count again if it loses its protection.
     pub async fn protect(&self, range: &ProtectedRange) -> Result<()> {
         // On a form it is more likely a slip, which would quietly empty every list.
@@ -27,15 +32,17 @@ impl Admin {
     pub async fn unprotect(&self, range: Network) -> Result<Option<Network>> {
         let mut transaction = self.store.write().await?;
         let removed = transaction.unprotect(range).await?;
-        let remaining = transaction.protected_ranges().await?;
-        let outer =
-            remaining.iter().map(|protected| protected.range).find(|outer| outer.contains(range));
+        let around = |it: &ProtectedRange| it.range.contains(range);
+        let own = transaction.protected_ranges().await?.into_iter().find(around);
+        let subscribed = transaction.subscribed_ranges().await?.into_iter().find(around);
         if !removed {
-            return Err(outer.map_or(AdminError::NotProtected(range), |outer| {
-                AdminError::PartOfRange { inner: range, outer }
-            }));
+            return Err(match (own, subscribed) {
+                (Some(outer), _) => AdminError::PartOfRange { inner: range, outer: outer.range },
+                (None, Some(outer)) => AdminError::SubscribedRange { range, name: outer.reason },
+                (None, None) => AdminError::NotProtected(range),
+            });
         }
         self.conclude(transaction, None, Action::RangeUnprotected, range).await?;
-        Ok(outer)
+        Ok(own.or(subscribed).map(|outer| outer.range))
     }
 }

@@ -35,25 +35,14 @@ impl Admin {
         label: Option<Label>,
         entries: &[SourceEntry],
         lifetime: Period,
-        mut progress: impl FnMut(usize),
+        progress: impl FnMut(usize),
     ) -> Result<Imported> {
         if entries.is_empty() {
             return Err(AdminError::EmptyImport);
         }
-        let mut transaction = self.store.write_unordered().await?;
-        let import = transaction.begin_import(self.clock.now()).await?;
-        let protection: RangeMap<()> =
-            transaction.protected_ranges().await?.iter().map(|it| (it.range, ())).collect();
-        transaction.commit().await?;
-
-        for (number, chunk) in entries.chunks(CHUNK).enumerate() {
-            let mut transaction = self.store.write_unordered().await?;
-            let began = Instant::now();
-            transaction.stage_chunk(import, number, chunk).await?;
-            transaction.commit().await?;
-            progress(number * CHUNK + chunk.len());
-            make_way(began).await;
-        }
+        let protection = self.store.read().await?.all_protection().await?;
+        let protection: RangeMap<()> = protection.iter().map(|it| (it.range, ())).collect();
+        let import = self.stage(entries, progress).await?;
 
         let now = self.clock.now();
         let source = Source {
@@ -65,6 +54,9 @@ impl Admin {
             expires_at: now.plus(lifetime),
         };
         let mut transaction = self.store.write().await?;
+        if transaction.feed(name).await?.is_some() {
+            return Err(AdminError::SourceNameTaken(name.clone()));
+        }
         let replaced = transaction.delete_source(name).await?;
         transaction.insert_source(&source).await?;
         let labelled = label.map(|label| format!("; label: {label}")).unwrap_or_default();
@@ -86,19 +78,44 @@ impl Admin {
         })
     }
 
+    /// Ends the subscription of that name too.
     pub async fn remove_source(&self, name: &Name) -> Result<()> {
         let mut transaction = self.store.write().await?;
-        let import = transaction
-            .delete_source(name)
-            .await?
-            .ok_or_else(|| AdminError::NoSuchSource(name.clone()))?;
+        let was_subscribed = transaction.delete_subscription(name).await?;
+        let import = transaction.delete_source(name).await?;
+        if import.is_none() && !was_subscribed {
+            return Err(AdminError::NoSuchSource(name.clone()));
+        }
         self.conclude(transaction, None, Action::SourceRemoved, name).await?;
-        self.discard(import).await;
+        if let Some(import) = import {
+            self.discard(import).await;
+        }
         Ok(())
     }
 
+    /// Stores entries where nothing reads them yet.
+    pub(super) async fn stage(
+        &self,
+        entries: &[SourceEntry],
+        mut progress: impl FnMut(usize),
+    ) -> Result<ImportId> {
+        let mut transaction = self.store.write_unordered().await?;
+        let import = transaction.begin_import(self.clock.now()).await?;
+        transaction.commit().await?;
+
+        for (number, chunk) in entries.chunks(CHUNK).enumerate() {
+            let mut transaction = self.store.write_unordered().await?;
+            let began = Instant::now();
+            transaction.stage_chunk(import, number, chunk).await?;
+            transaction.commit().await?;
+            progress(number * CHUNK + chunk.len());
+            make_way(began).await;
+        }
+        Ok(import)
+    }
+
     /// Frees an import's space. Whatever a failure leaves behind, a node tidies up later.
-    async fn discard(&self, import: ImportId) {
+    pub(super) async fn discard(&self, import: ImportId) {
         let shrink = async || {
             let mut transaction = self.store.write_unordered().await?;
             let began = Instant::now();

@@ -1,4 +1,5 @@
-//! Lists in JSON: an array, an envelope with the array under `data`, or one record a line.
+//! Lists in JSON: an array, an envelope with the array under `data` or `prefixes`, or one record
+//! a line.
 //!
 //! A record is an address, or an object whose keys are read as a table's header would be. Records
 //! stay unparsed text until their turn, so a long list is never held as a tree.
@@ -34,7 +35,7 @@ impl<'a> Json<'a> {
 
         if let &[document] = records.as_slice() {
             let envelope: Object = parse(document).unwrap_or_default();
-            let data = envelope.get("data").copied();
+            let data = envelope.get("data").or(envelope.get("prefixes")).copied();
             if let Some(records) = parse(data.unwrap_or(document)) {
                 return Ok(Self { layout: Layout::Json, text, records });
             }

@@ -27,7 +27,7 @@ const NAMES: [(Field, &str); 8] = [
         Field::Address,
         "ip ipaddress ipaddr ipadresse ips ipaddresses attackerip attacker sourceip srcip src \
          sourceaddress clientip remoteip remoteaddr address addr cidr iprange ipv4 ipv6 network \
-         prefix subnet",
+         prefix ipv4prefix ipv6prefix subnet",
     ),
     (Field::Address, STARTS),
     (Field::End, "end endip endaddress ipend rangeend last lastip to toip ipto"),

@@ -4,6 +4,7 @@
 //! addresses, so a name that changes its answer gains nothing. Only the host of a URL that the
 //! operator configured is exempt.
 
+mod conditional;
 mod error;
 mod guard;
 mod redirects;
@@ -40,9 +41,15 @@ pub struct Fetch {
     pub accept: &'static str,
 }
 
+impl Fetch {
+    fn by_operator(url: Url) -> Self {
+        Self { url, chosen_by: ChosenBy::Operator, redirects: Redirects::Secure(5), accept: "*/*" }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ChosenBy {
-    /// The URL comes from the settings.
+    /// The URL comes from the settings or a subscription.
     Operator,
     /// A caller, a DNS record or another server had a say in the URL.
     Stranger,
@@ -62,25 +69,23 @@ impl HttpClient {
     /// Fetches a URL from the settings. Any final status but 2xx is an error.
     pub async fn get(&self, url: &str) -> Result<Response, HttpError> {
         let url = Url::parse(url).ok().filter(is_http).ok_or(HttpError::InvalidUrl)?;
-        self.fetch(&Fetch {
-            url,
-            chosen_by: ChosenBy::Operator,
-            redirects: Redirects::Secure(5),
-            accept: "*/*",
-        })
-        .await?
-        .successful()
+        self.fetch(&Fetch::by_operator(url)).await?.successful()
     }
 
     /// Returns the final answer, whatever its status.
     pub async fn fetch(&self, fetch: &Fetch) -> Result<Response, HttpError> {
+        self.fetch_with(fetch, &HeaderMap::new()).await
+    }
+
+    async fn fetch_with(&self, fetch: &Fetch, headers: &HeaderMap) -> Result<Response, HttpError> {
         let (mut url, mut redirects) = (fetch.url.clone(), Vec::new());
         loop {
             let exempt = fetch.chosen_by == ChosenBy::Operator && url.host() == fetch.url.host();
             let client =
                 if exempt { client_builder() } else { self.pinned_to_vetted(&url).await? };
             let sent = async {
-                client.build()?.get(url.clone()).header(ACCEPT, fetch.accept).send().await
+                let request = client.build()?.get(url.clone()).headers(headers.clone());
+                request.header(ACCEPT, fetch.accept).send().await
             };
             let response = sent.await.map_err(|error| HttpError::transport(&url, error))?;
 

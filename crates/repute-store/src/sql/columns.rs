@@ -10,6 +10,7 @@ use repute_core::policy::Policy;
 use repute_core::relay::{Channel, Message};
 use repute_core::score::HalfLife;
 use repute_core::source::Label;
+use repute_core::subscription::{Content, ListUrl};
 use repute_core::totals::Grain;
 use repute_core::{
     AccountId, Address, AuditId, BundleId, CategorySet, Country, ImportId, KeyId, LinkId,
@@ -89,6 +90,10 @@ columns! {
     AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId
         => i64 { |id| id.0, |raw| Some(Self(raw)) }
     Timestamp => i64 { |moment| moment.unix(), |raw| Some(Self::from_unix(raw)) }
+    Period => i64 {
+        |period| period.as_seconds().into(),
+        |raw| raw.try_into().ok().map(Self::seconds)
+    }
     HalfLife => i64 {
         |half_life| half_life.0.as_seconds().into(),
         |raw| raw.try_into().ok().map(Period::seconds).map(Self)
@@ -100,9 +105,10 @@ columns! {
     }
 
     String => String { Clone::clone, Some }
-    Action, Actor, Channel, Colour, Country, Email, Grain, Label, Name, Network, Purpose, Role,
+    Action, Actor, Channel, Colour, Content, Country, Email, Grain, Label, Name, Network, Purpose, Role,
     Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
+    ListUrl => String { |url| url.expose().to_string(), |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }
     Message, Policy => String {
         |value| serde_json::to_string(value).unwrap_or_default(),

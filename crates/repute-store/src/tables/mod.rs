@@ -22,6 +22,7 @@ pub(crate) mod sessions;
 mod sites;
 mod sources;
 pub(crate) mod statistics;
+mod subscriptions;
 mod totals;
 mod usage;
 mod vouches;

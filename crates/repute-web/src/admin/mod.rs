@@ -7,6 +7,7 @@ mod first_steps;
 mod invitations;
 mod protection;
 mod sources;
+mod subscriptions;
 mod vouches;
 
 use askama::Template;
@@ -36,6 +37,10 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .get("/admin/sources", sources::page)
         .post("/admin/sources", sources::import)
         .post("/admin/sources/remove", sources::remove)
+        .post("/admin/sources/subscribe", subscriptions::subscribe)
+        .post("/admin/sources/pick", subscriptions::pick)
+        .post("/admin/sources/refresh", subscriptions::refresh)
+        .post("/admin/sources/accept", subscriptions::accept_shrink)
         .get("/admin/bundles", bundles::page)
         .post("/admin/bundles", bundles::credit)
         .post("/admin/bundles/{id}/refund", bundles::refund)

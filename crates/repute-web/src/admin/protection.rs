@@ -13,13 +13,15 @@ struct ProtectionPage<'a> {
     visit: &'a Visit,
     own: Vec<ProtectedRange>,
     built_in: Vec<ProtectedRange>,
+    subscribed: Vec<ProtectedRange>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer {
     let shipped = Vec::from_iter(protected::built_in());
     let ranges = visit.admin()?.protected_ranges().await?;
     let (built_in, own) = ranges.into_iter().partition(|range| shipped.contains(range));
-    render(ProtectionPage { visit: &visit, own, built_in })
+    let subscribed = visit.admin()?.subscribed_ranges().await?;
+    render(ProtectionPage { visit: &visit, own, built_in, subscribed })
 }
 
 pub(super) async fn protect(visit: Visit) -> Answer {

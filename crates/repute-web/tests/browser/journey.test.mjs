@@ -81,6 +81,10 @@ test("the operator uploads reports and a list, invites someone and sets a brand"
   await upload("File", "list.txt", "192.0.2.1\n192.0.2.64/28\n10.0.0.1\n");
   await submit(page, { Name: "example" }, "Import");
   await look("imported");
+  await page.goto("/admin/sources");
+  await submit(page, { URL: `${repute.url}/sign-in`, "Name of the subscription": "no-list" }, "Subscribe");
+  await page.getByText("Failing", { exact: true }).waitFor();
+  await look("subscribed");
   await page.goto("/admin/invitations");
   await submit(page, { "Mail address": "guest@example.org" }, "Invite");
   await look("invited");

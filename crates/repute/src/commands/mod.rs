@@ -11,6 +11,7 @@ pub(crate) mod protect;
 pub(crate) mod serve;
 pub(crate) mod site;
 pub(crate) mod source;
+mod subscription;
 pub(crate) mod tool;
 mod welcome;
 

@@ -52,7 +52,8 @@ impl Command {
                 })?;
             }
             Self::List => {
-                let ranges = admin.protected_ranges().await?;
+                let ranges =
+                    [admin.protected_ranges().await?, admin.subscribed_ranges().await?].concat();
                 output::table(
                     ["RANGE", "REASON"],
                     ranges.iter().map(|it| [it.range.to_string(), it.reason.to_string()]),

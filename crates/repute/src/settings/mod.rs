@@ -160,6 +160,7 @@ impl Settings {
             score: self.score.clone(),
             reports: self.reports.clone(),
             lists: self.lists.clone(),
+            import: self.import.clone(),
             statistics: self.statistics.clone(),
             relay: self.relay.clone(),
             sites: self.sites.clone(),

@@ -10,4 +10,5 @@ mod figures;
 mod harness;
 mod needs_lab;
 mod relay;
+mod subscriptions;
 mod web;
