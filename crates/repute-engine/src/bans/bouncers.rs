@@ -7,17 +7,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use parking_lot::Mutex;
 use repute_core::{AccountId, Network, Period, Timestamp};
 use tokio::task::spawn_blocking;
 
+use super::lease::due_for_renewal;
 use super::{Bans, Changes, Cursor, key_of};
 use crate::lists::Slot;
 use crate::{Caller, Engine, Result};
-
-/// How long a bouncer keeps a ban without further word. It outlasts a weekend's outage.
-pub const LEASE: Period = Period::days(4);
-pub(super) const RENEW_AFTER: Period = Period::DAY;
 
 /// Changes are repeated for this long. That makes up for an answer that got lost, and serves
 /// bouncers that cannot be told apart. They poll every ten seconds by default.
@@ -25,20 +23,13 @@ const OVERLAP: Period = Period::seconds(25);
 const LARGEST_REPEAT: usize = 1_000;
 /// A bouncer that is away for longer may have listened to another node.
 const LONGEST_ABSENCE: Period = Period::minutes(15);
+const FORGET_AFTER: Period = Period::days(2);
 const MOST_OF_AN_ACCOUNT: usize = 10_000;
 
 #[derive(Clone, Copy)]
 struct Position {
     cursor: Cursor,
     polled_at: Timestamp,
-    /// None of its bans has an older lease.
-    renewed_at: Timestamp,
-}
-
-impl Position {
-    fn is_recent(&self, now: Timestamp) -> bool {
-        now.since(self.polled_at) <= LONGEST_ABSENCE
-    }
 }
 
 #[derive(Default)]
@@ -59,7 +50,7 @@ impl Bouncers {
 
     pub(super) fn forget_absent(&self, now: Timestamp) {
         self.0.lock().retain(|_, known| {
-            known.retain(|_, position| position.is_recent(now));
+            known.retain(|_, position| now.since(position.polled_at) < FORGET_AFTER);
             !known.is_empty()
         });
     }
@@ -92,23 +83,24 @@ impl Engine {
 
         let (now, bans) = (self.now(), self.current_bans(&view).await?);
         self.enforcer.handouts.note(&view, &bans, now);
-        let known = self.enforcer.bouncers.find(account, bouncer);
-        let known = known
-            .filter(|it| !starting && it.is_recent(now) && now.since(it.renewed_at) < RENEW_AFTER);
+        let known = self.enforcer.bouncers.find(account, bouncer).filter(|_| !starting);
+        let renewed = known.map(|known| due_for_renewal(bans.entries(), known.polled_at, now));
+        let renewed = renewed.unwrap_or_default().into_iter();
+        let recent = known.filter(|known| now.since(known.polled_at) <= LONGEST_ABSENCE);
 
         let (removed, added): (Ranges, Ranges) = if starting {
             (Box::new(std::iter::empty()), Box::new(bans.entries()))
-        } else if let Some(changes) = known.and_then(|known| changes_for(known, &bans)) {
-            (Box::new(changes.removed.into_iter()), Box::new(changes.added.into_iter()))
+        } else if let Some(Changes { added, removed }) =
+            recent.and_then(|it| changes_for(it, &bans))
+        {
+            let added = added.into_iter().merge(renewed.clone()).dedup();
+            (Box::new(removed.into_iter().chain(renewed)), Box::new(added))
         } else {
-            let stale = Box::pin(self.no_longer_banned(account, &bans)).await?.into_iter();
-            // nftables gives an address a new lease only if it is removed first.
-            let renewed = known.is_none().then(|| bans.entries()).into_iter().flatten();
-            (Box::new(stale.chain(renewed)), Box::new(bans.entries()))
+            let stale = Box::pin(self.no_longer_banned(account, &bans)).await?;
+            (Box::new(stale.into_iter().chain(renewed)), Box::new(bans.entries()))
         };
 
-        let renewed_at = known.map_or(now, |known| known.renewed_at);
-        let position = Position { cursor: bans.cursor(), polled_at: now, renewed_at };
+        let position = Position { cursor: bans.cursor(), polled_at: now };
         let engine = Arc::clone(self);
         let confirm = move || {
             engine.enforcer.bouncers.remember(account, bouncer, position);
@@ -121,7 +113,8 @@ impl Engine {
         // A fleet asks all at once after a restart, and each reading is several times the set.
         let _turn = self.enforcer.recalling.lock().await;
         let (handed_out, bans) = (self.handed_out(account).await?, Arc::clone(bans));
-        Ok(spawn_blocking(move || bans.sort_out(handed_out.into_iter()).removed).await?)
+        let stale = handed_out.into_iter().filter(move |range| !bans.has(*range));
+        Ok(spawn_blocking(|| stale.sorted().dedup().collect()).await?)
     }
 }
 

@@ -9,15 +9,17 @@ use parking_lot::Mutex;
 use repute_core::{AccountId, Network, Period, Timestamp};
 use tokio::task::spawn_blocking;
 
-use super::Bans;
-use super::bouncers::{LEASE, RENEW_AFTER};
 use super::view::View;
+use super::{Bans, LEASE};
 use crate::{Engine, Result};
 
-/// A range may be handed out until the next renewal without being noted again, is then held for a
-/// lease, and is filed under the start of its day.
+/// In between, only additions are noted.
+const NOTE_ALL_AFTER: Period = Period::days(7);
+
+/// A range may be handed out for that long without being noted again, is then held for a lease,
+/// and is filed under the start of its day.
 pub(crate) const KEEP_HANDOUTS: Period =
-    Period::seconds(RENEW_AFTER.as_seconds() + LEASE.as_seconds() + Period::DAY.as_seconds());
+    Period::seconds(NOTE_ALL_AFTER.as_seconds() + LEASE.as_seconds() + Period::DAY.as_seconds());
 
 #[derive(Default)]
 pub(super) struct Handouts {
@@ -29,7 +31,7 @@ pub(super) struct Handouts {
 impl Handouts {
     pub(super) fn note(&self, view: &View, bans: &Bans, now: Timestamp) {
         let mut noted = view.noted.lock();
-        let recent = noted.filter(|(_, whole_at)| now.since(*whole_at) < RENEW_AFTER);
+        let recent = noted.filter(|(_, whole_at)| now.since(*whole_at) < NOTE_ALL_AFTER);
         let (ranges, whole_at) = recent
             .and_then(|(cursor, whole_at)| Some((bans.changes_since(cursor)?.added, whole_at)))
             .unwrap_or_else(|| (bans.entries().collect(), now));

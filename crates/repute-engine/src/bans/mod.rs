@@ -6,6 +6,7 @@
 mod bouncers;
 mod compose;
 mod handouts;
+mod lease;
 mod set;
 mod view;
 
@@ -18,9 +19,10 @@ use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
 use self::bouncers::Bouncers;
-pub use self::bouncers::{Delivery, LEASE};
+pub use self::bouncers::Delivery;
 use self::handouts::Handouts;
 pub(crate) use self::handouts::KEEP_HANDOUTS;
+pub use self::lease::LEASE;
 pub use self::set::{Bans, Changes, Cursor, CursorError};
 use self::view::Views;
 use crate::lists::{Downloads, Slot};

@@ -23,7 +23,7 @@ async fn a_decision_has_every_field_also_when_it_is_deleted() {
     assert_fields(&first["new"][0], json!({"scope": "Range", "value": "192.0.2.0/24"}));
     assert_fields(
         &first["new"][1],
-        json!({"scope": "Ip", "value": ATTACKER, "duration": "96h0m0s"}),
+        json!({"scope": "Ip", "value": ATTACKER, "duration": "576h0m0s"}),
     );
     assert_fields(&first["new"][1], common.clone());
     assert_eq!(crowdsec(&member, Method::GET, "v1/decisions/stream").await.text, IDLE);
@@ -84,14 +84,38 @@ async fn a_restarted_server_takes_back_what_ended_while_it_was_away() {
 }
 
 #[tokio::test]
+async fn a_ban_is_renewed_between_ordinary_polls_and_never_lifted_for_a_restart() {
+    let app = App::start().await;
+    let (member, mut bouncer) = (app.member(Role::Contributor).await, Bouncer::default());
+    let addresses = Vec::from_iter((1..=1_000).map(|host| format!("2001:db8::{host:x}")));
+    app.import("feed", &Vec::from_iter(addresses.iter().map(|it| (it.as_str(), 90)))).await;
+    bouncer.poll(&app, &member).await;
+    let first_lease = app.clock.now().plus(repute_engine::LEASE);
+    for _ in 0..12 {
+        app.clock.advance(Period::minutes(10));
+        assert_eq!(bouncer.poll(&app, &member).await.len(), 1_000);
+    }
+    let renewed = bouncer.until.values().filter(|until| **until > first_lease).count();
+    assert!((1..50).contains(&renewed), "{renewed}");
+
+    let app = app.restart(|_| {}).await;
+    let update =
+        crowdsec(&member.at(app.server.address), Method::GET, "v1/decisions/stream").await.json();
+    assert_eq!((&update["deleted"], update["new"].as_array().unwrap().len()), (&json!([]), 1_000));
+}
+
+#[tokio::test]
 async fn a_ban_outlasts_many_leases_and_ends_on_time() {
     let app = App::start().await;
     let (member, mut bouncer) = (app.member(Role::Free).await, Bouncer::default());
-    member.post("/policy", json!({"ownBanDuration": "9d"})).await.data();
+    member.post("/policy", json!({"ownBanDuration": "90d"})).await.data();
     member.report(ATTACKER).await.data();
-    for _ in 0..9 * 24 * 4 {
+    for _ in 0..90 * 4 {
         assert_eq!(bouncer.poll(&app, &member).await, set(&[ATTACKER]));
-        app.clock.advance(Period::minutes(15));
+        assert!(
+            bouncer.until.values().all(|until| until.since(app.clock.now()) > Period::days(16))
+        );
+        app.clock.advance(Period::hours(6));
     }
     assert_eq!(bouncer.poll(&app, &member).await, set(&[]));
 }
