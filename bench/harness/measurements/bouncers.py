@@ -90,14 +90,14 @@ def measure(rig: Rig) -> Table:
             polled_runs.append(load.run(checks, rig.plan.seconds))
 
     quiet, polled = Outcome.of(quiet_runs), Outcome.of(polled_runs)
-    lost = ratio(100 * (quiet.per_second - polled.per_second), quiet.per_second)
+    kept = ratio(polled.per_second, quiet.per_second)
     errors = quiet.errors + polled.errors + fleet.sent - fleet.answered
     note = f"{ACCOUNTS} accounts with {bans:,} bans each, and no reports arriving"
     return Table(
         f"Checks while {BOUNCERS} bouncers poll each second",
         [
             *rates_and_latencies({"Without bouncers": quiet, "With bouncers": polled}),
-            Figure("Checks lost", lost, "%", at_most=10, note=note),
+            Figure("With bouncers against without", kept, "x", at_least=0.9, note=note),
             Figure("Polls", ratio(fleet.answered, fleet.seconds), "/s", at_least=0.95 * BOUNCERS),
             Figure("Errors", errors, at_most=0),
         ],
