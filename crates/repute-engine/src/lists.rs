@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 use repute_core::account::Feature;
 use repute_core::source::Label;
-use repute_core::{AccountId, Address, Timestamp};
+use repute_core::{AccountId, Address, Network, RangeMap, Timestamp};
 use tokio::task::spawn_blocking;
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::ranking::{Ranking, Selection};
 use crate::{Caller, Census, Engine, Entry, Error, ListQuery, Result};
@@ -17,6 +18,8 @@ pub struct Blacklist {
     ranking: Arc<Ranking>,
     selection: Arc<Selection>,
     slot: Arc<Slot>,
+    /// What is cut out of the entries as they are sent.
+    spared: Vec<Network>,
 }
 
 impl Blacklist {
@@ -35,7 +38,8 @@ impl Blacklist {
 
     /// Depends only on the addresses and their order, so it is the same on every node.
     pub fn members_digest(&self) -> u128 {
-        self.selection.members_digest
+        let spare = |digest, range: &Network| digest ^ xxh3_128(range.to_string().as_bytes());
+        self.spared.iter().fold(self.selection.members_digest, spare)
     }
 
     /// The same for the whole entries.
@@ -46,7 +50,14 @@ impl Blacklist {
     /// One pass over the entries. However many there are, they count as one download.
     pub fn download(&self) -> Download {
         let entries = Arc::clone(&self.selection).entries(&self.ranking);
-        Download { entries: Box::new(entries), _slot: Arc::clone(&self.slot) }
+        if self.spared.is_empty() {
+            return Download { entries: Box::new(entries), _slot: Arc::clone(&self.slot) };
+        }
+        let lookup: RangeMap<()> = self.spared.iter().map(|range| (*range, ())).collect();
+        let rest = entries.flat_map(move |entry| {
+            lookup.cut_out_of(entry.range).into_iter().map(move |range| Entry { range, ..entry })
+        });
+        Download { entries: Box::new(rest), _slot: Arc::clone(&self.slot) }
     }
 }
 
@@ -103,7 +114,17 @@ impl Engine {
                 spawn_blocking(move || ranking.select(query)).await?
             }
         };
-        Ok(Blacklist { ranking, selection, slot: slot.into() })
+        Ok(Blacklist { ranking, selection, slot: slot.into(), spared: Vec::new() })
+    }
+
+    /// The same, less the account's allowlist, which takes the database. Its counts stay as they are.
+    pub async fn blacklist_to_enforce(
+        self: &Arc<Self>,
+        caller: &Caller,
+        query: ListQuery,
+    ) -> Result<Blacklist> {
+        let spared = self.allowlist(caller).await?.into_iter().map(|entry| entry.range).collect();
+        Ok(Blacklist { spared, ..self.blacklist(caller, query).await? })
     }
 }
 

@@ -68,6 +68,8 @@ pub(super) async fn blacklist(
     };
     let list = api.engine.blacklist(&caller, all).await?;
     let at = list.generated_at();
+    let is_unfiltered = wanted.only.is_none() && wanted.except.is_empty();
+    let total = is_unfiltered.then(|| [("x-total-count", list.total())]);
 
     // Over HTTP/1.0 a download that breaks off would pass for a shorter list, but for its length.
     let length = if version == Version::HTTP_10 {
@@ -86,7 +88,7 @@ pub(super) async fn blacklist(
             if Instant::now() < deadline { piece } else { Err(io::ErrorKind::TimedOut.into()) }
         });
     let generated = [("x-generated-at", at.with_offset().to_string())];
-    Ok((generated, length, [(CONTENT_TYPE, kind)], Body::from_stream(body)).into_response())
+    Ok((generated, total, length, [(CONTENT_TYPE, kind)], Body::from_stream(body)).into_response())
 }
 
 impl Wanted {
@@ -105,7 +107,7 @@ impl Wanted {
             headers.get(ACCEPT).is_some_and(|kind| kind.as_bytes().starts_with(b"text/plain"));
         let lists = &api.engine.settings().lists;
         Ok(Self {
-            plain: query.flag("plaintext")? || accepts_text,
+            plain: query.is_present("plaintext") || accepts_text,
             limit: query.count("limit", lists.default_entries, lists.most_entries)?,
             only,
             except: except.unwrap_or_default(),

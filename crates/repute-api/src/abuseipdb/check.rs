@@ -48,7 +48,7 @@ pub(super) async fn check(
     let (engine, address) = (&api.engine, query.required("ipAddress")?);
     let window = Window::read(&query, engine.now())?;
     // Read first, so that a database that is away costs no check.
-    let reports = if query.flag("verbose")? {
+    let reports = if query.is_present("verbose") {
         Some(engine.newest_reports_on(&caller, address).await?)
     } else {
         None

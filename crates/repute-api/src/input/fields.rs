@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use repute_core::report::Draft;
+use repute_core::text::Quoted;
 use repute_formats::{DateOrder, parse_date};
 use serde_json::{Map, Value};
 
@@ -64,6 +65,14 @@ impl Fields {
             categories: self.list("categories", str::parse)?,
             comment: self.text("comment")?.unwrap_or_default().into_owned(),
             timestamp: self.optional("timestamp", |text| parse_date(text, dates))?,
+        })
+    }
+
+    /// For a body in which a misspelt optional field would pass for its default.
+    pub(crate) fn refuse_others(&self, known: &[&str]) -> Result<(), BadInput> {
+        let unknown = self.0.keys().find(|name| !known.contains(&name.as_str()));
+        unknown.map_or(Ok(()), |name| {
+            Err(BadInput::body(format!("{} is none of {}", Quoted::new(name), known.join(", "))))
         })
     }
 

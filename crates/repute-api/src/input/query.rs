@@ -99,6 +99,11 @@ impl Query {
         }
     }
 
+    /// A flag that any value turns on, except a word for false.
+    pub(crate) fn is_present(&self, parameter: &'static str) -> bool {
+        self.flag(parameter).unwrap_or(true)
+    }
+
     pub(crate) fn text(&self, parameter: &'static str) -> Result<Option<Cow<'_, str>>, BadInput> {
         let pairs = form_urlencoded::parse(self.0.query().unwrap_or_default().as_bytes());
         let mut values = pairs.filter(|(name, _)| name == parameter).map(|(_, value)| value);

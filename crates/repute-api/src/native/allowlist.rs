@@ -42,6 +42,7 @@ pub(super) async fn allow(
     request: Request,
 ) -> Answer<AllowlistEntry> {
     let fields = fields(&api, &caller, request).await?;
+    fields.refuse_others(&["ip", "note", "duration", "expiresAt"])?;
     let range = fields.required("ip", str::parse)?;
     let duration: Option<Period> = fields.optional("duration", str::parse)?;
     let expires_at = match (fields.optional("expiresAt", str::parse)?, duration) {

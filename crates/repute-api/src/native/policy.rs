@@ -4,7 +4,6 @@ use axum::Extension;
 use axum::extract::{Request, State};
 use repute_core::account::Key;
 use repute_core::policy::Policy;
-use repute_core::text::Quoted;
 use repute_core::{CategorySet, Period};
 use repute_engine::{Caller, Error};
 use serde::Serialize;
@@ -56,11 +55,7 @@ fn key_of(caller: &Caller) -> Result<&Key, Error> {
 }
 
 fn read_change(fields: &Fields) -> Result<impl FnOnce(Policy) -> Policy + use<>, BadInput> {
-    // Every field is optional, so a misspelt one would otherwise pass for a change.
-    if let Some(unknown) = fields.0.keys().find(|name| !FIELDS.contains(&name.as_str())) {
-        let known = FIELDS.join(", ");
-        return Err(BadInput::body(format!("{} is none of {known}", Quoted::new(unknown))));
-    }
+    fields.refuse_others(&FIELDS)?;
     let threshold = fields.optional("threshold", Policy::read_threshold)?;
     let most_entries = fields.optional("mostEntries", Policy::read_most_entries)?;
     let duration = fields.optional("ownBanDuration", Policy::read_own_ban_duration)?;

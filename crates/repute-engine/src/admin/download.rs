@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use repute_core::Timestamp;
 use repute_core::source::SourceEntry;
 use repute_core::subscription::{Content, Feed, Validators};
-use repute_formats::{ListError, ListLimits, ListOptions, read_list};
+use repute_core::{Family, Network, Timestamp};
+use repute_formats::{List, ListError, ListLimits, ListOptions, SkipReason, read_list};
 use repute_net::http::{HttpClient, HttpError};
 use tokio::task::{JoinError, spawn_blocking};
 use tokio::time::timeout;
@@ -24,7 +24,7 @@ const PROTECTION_LIMITS: ListLimits = ListLimits {
     most_entries: 10_000,
 };
 
-/// What becomes of a download that has lost more than half of the entries.
+/// What becomes of a download that has lost much of the copy in force.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shrink {
     Hold,
@@ -45,16 +45,45 @@ pub(super) enum Fault {
     #[error("the download took more than {} seconds", PATIENCE.as_secs())]
     TooSlow,
     #[error(transparent)]
-    List(#[from] ListError),
+    List(ListError),
+    /// It is not quoted, since an error page may repeat the URL's token.
+    #[error("the answer is a message, and not a list of addresses")]
+    Message,
+    #[error("the list is of Tor's exits; subscribe again with the content tor")]
+    TorExits,
+    #[error("the list has lines that are no address, and may be cut short")]
+    Damaged,
+    #[error("the list would protect less than half of the {0} addresses that it did")]
+    Narrowed(Family),
     #[error("the list shrank from {before} entries to {after}")]
     Shrunk { before: usize, after: usize },
     #[error("reading the list was interrupted: {0}")]
     Interrupted(#[from] JoinError),
 }
 
-/// `None` if the server says that nothing has changed.
+impl Fault {
+    /// Whether the list may be right, which the operator can say.
+    pub(super) fn is_a_shrink(&self) -> bool {
+        matches!(self, Self::Shrunk { .. } | Self::Narrowed(_) | Self::Damaged)
+    }
+}
+
+impl From<ListError> for Fault {
+    fn from(error: ListError) -> Self {
+        match error {
+            ListError::Prose(_) | ListError::JsonMessage(_) | ListError::NothingUsable(_) => {
+                Self::Message
+            }
+            ListError::TorExits => Self::TorExits,
+            error => Self::List(error),
+        }
+    }
+}
+
+/// `None` if the server says that nothing has changed. `protected` is what the feed protects now.
 pub(super) async fn download(
     feed: &Feed,
+    protected: &[Network],
     limits: &ListLimits,
     shrink: Shrink,
     now: Timestamp,
@@ -79,16 +108,31 @@ pub(super) async fn download(
         },
     };
     let read = move || {
-        let entries = read_list(&body, &options, &mut drop)?.entries;
-        Ok::<_, ListError>(Download { digest: digest(&entries, now), entries, validators })
+        read_list(&body, &options, &mut drop).map(|list| (digest(&list.entries, now), list))
     };
-    let download = spawn_blocking(read).await??;
+    let (digest, List { entries, skipped, .. }) = spawn_blocking(read).await??;
 
-    let (before, after) = (state.entries, download.entries.len());
-    if shrink == Shrink::Hold && feed.would_shrink(after, now) {
-        return Err(Fault::Shrunk { before, after });
+    if shrink == Shrink::Hold {
+        if feed.would_shrink(entries.len(), now) {
+            return Err(Fault::Shrunk { before: state.entries, after: entries.len() });
+        }
+        // Whatever loses its protection can be blocked at once.
+        if !protected.is_empty() && skipped.iter().any(|it| it.reason == SkipReason::NoAddress) {
+            return Err(Fault::Damaged);
+        }
+        for family in [Family::Ipv4, Family::Ipv6] {
+            let after = size(entries.iter().map(|(range, _)| *range), family);
+            if after * 2.0 < size(protected.iter().copied(), family) {
+                return Err(Fault::Narrowed(family));
+            }
+        }
     }
-    Ok(Some(download))
+    Ok(Some(Download { entries, digest, validators }))
+}
+
+fn size(ranges: impl Iterator<Item = Network>, family: Family) -> f64 {
+    let ranges = ranges.filter(|range| range.family() == family);
+    ranges.map(|range| f64::from(range.host_bits()).exp2()).sum()
 }
 
 /// Leaves out the date that rows without one were given, so an abandoned list never looks new.

@@ -10,7 +10,7 @@ use repute_core::{Name, Period, Timestamp};
 use repute_formats::ListLimits;
 use repute_store::Unordered;
 
-use super::download::{Download, Fault, Shrink, download};
+use super::download::{Download, Shrink, download};
 use super::{Admin, AdminError, Result};
 
 /// How long a claim holds if its process is never heard of again.
@@ -41,7 +41,7 @@ impl Admin {
         let Subscription { name, url, content, every, .. } = wanted;
         let mut transaction = self.store.write().await?;
         let is_taken = match transaction.feed(name).await? {
-            Some(feed) => feed.subscription.content != *content,
+            Some(feed) => feed.subscription.content != *content && feed.state.changed_at.is_some(),
             None => transaction.sources().await?.iter().any(|source| source.name == *name),
         };
         if is_taken {
@@ -88,7 +88,10 @@ impl Admin {
         shrink: Shrink,
     ) -> Result<Feed> {
         let (feed, now) = (&mut claim.feed, self.clock.now());
-        match download(feed, limits, shrink, now).await {
+        let mut protected = self.subscribed_ranges().await?;
+        protected.retain(|it| it.reason == feed.subscription.name);
+        let protected = Vec::from_iter(protected.into_iter().map(|it| it.range));
+        match download(feed, &protected, limits, shrink, now).await {
             Ok(None) => feed.note_success(now),
             Ok(Some(Download { entries, digest, validators })) => {
                 feed.note_success(now);
@@ -100,7 +103,7 @@ impl Admin {
                 }
             }
             Err(fault) => {
-                feed.note_failure(fault.to_string(), matches!(fault, Fault::Shrunk { .. }), now);
+                feed.note_failure(fault.to_string(), fault.is_a_shrink(), now);
             }
         }
         let mut transaction = self.store.write_unordered().await?;

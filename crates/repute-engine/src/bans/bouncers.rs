@@ -30,6 +30,8 @@ const MOST_OF_AN_ACCOUNT: usize = 10_000;
 struct Position {
     cursor: Cursor,
     polled_at: Timestamp,
+    /// A full update is too large to repeat at every poll, so it is sent once more then.
+    repeat_at: Option<Timestamp>,
 }
 
 #[derive(Default)]
@@ -87,6 +89,9 @@ impl Engine {
         let renewed = known.map(|known| due_for_renewal(bans.entries(), known.polled_at, now));
         let renewed = renewed.unwrap_or_default().into_iter();
         let recent = known.filter(|known| now.since(known.polled_at) <= LONGEST_ABSENCE);
+        let repeats = recent.is_some_and(|known| known.repeat_at.is_some_and(|at| at <= now));
+        let recent = recent.filter(|_| !repeats);
+        let mut repeat_at = recent.and_then(|known| known.repeat_at);
 
         let (removed, added): (Ranges, Ranges) = if starting {
             (Box::new(std::iter::empty()), Box::new(bans.entries()))
@@ -97,10 +102,11 @@ impl Engine {
             (Box::new(removed.into_iter().chain(renewed)), Box::new(added))
         } else {
             let stale = Box::pin(self.no_longer_banned(account, &bans)).await?;
+            repeat_at = (!repeats).then(|| now.plus(OVERLAP));
             (Box::new(stale.into_iter().chain(renewed)), Box::new(bans.entries()))
         };
 
-        let position = Position { cursor: bans.cursor(), polled_at: now };
+        let position = Position { cursor: bans.cursor(), polled_at: now, repeat_at };
         let engine = Arc::clone(self);
         let confirm = move || {
             engine.enforcer.bouncers.remember(account, bouncer, position);

@@ -24,6 +24,7 @@ const SMALL: usize = 2_000;
 /// How long a larger one may lag the ranking.
 const LIST_LAG: Duration = Duration::from_secs(5);
 const LONGEST_UNUSED: Period = Period::days(2);
+const MOST_OF_AN_ACCOUNT: usize = 32;
 /// What a view weighs besides its ranges, so that empty ones are bounded too.
 const OVERHEAD: usize = 100;
 
@@ -97,7 +98,13 @@ impl Engine {
         let with_list = member.account.terms.role.has(Feature::Blacklist);
         let scope = Scope { policy: key_of(member)?.policy, with_list };
         let mut views = self.enforcer.views.0.lock();
-        let view = views.entry(account).or_default().entry(scope).or_insert_with(|| {
+        let theirs = views.entry(account).or_default();
+        // An account that tries policy after policy must not push out the views of others.
+        if theirs.len() >= MOST_OF_AN_ACCOUNT && !theirs.contains_key(&scope) {
+            let idlest = theirs.values().min_by_key(|view| view.used_at.load(Ordering::Relaxed));
+            idlest.map(|view| view.scope).and_then(|scope| theirs.remove(&scope));
+        }
+        let view = theirs.entry(scope).or_insert_with(|| {
             Arc::new(View {
                 account,
                 scope,

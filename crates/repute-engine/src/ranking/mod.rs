@@ -91,6 +91,8 @@ impl Ranking {
             Search::Range(range) => self
                 .worst_first(0)
                 .flat_map(|(_, shelf)| shelf.addresses_in(range))
+                // IPv4 addresses sort within ::/64, and are no part of it.
+                .filter(|address| range.contains(*address))
                 .take(most)
                 .collect(),
             Search::Place(place) => self.boards.worst_in(place).take(most).collect(),

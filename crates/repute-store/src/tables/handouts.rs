@@ -9,6 +9,8 @@ use crate::{Reader, Result, Unordered};
 
 /// A day with this many rows is merged into one.
 const MOST_ROWS_A_DAY: usize = 16;
+/// So many ranges are a whole set, most of which the day has already.
+const LARGE: usize = 1_000;
 
 impl Reader {
     /// In no order, and with repeats.
@@ -29,7 +31,7 @@ impl Unordered {
         let count =
             self.sql("SELECT COUNT(*) AS found FROM handouts WHERE account_id = ? AND day = ?");
         let rows: usize = count.bind(&account).bind(&day).one(|row| row.get("found")).await?;
-        if rows >= MOST_ROWS_A_DAY {
+        if rows >= MOST_ROWS_A_DAY || ranges.len() > LARGE {
             let take = self
                 .sql("DELETE FROM handouts WHERE account_id = ? AND day = ? RETURNING networks");
             ranges.extend(take.bind(&account).bind(&day).all(networks).await?.concat());

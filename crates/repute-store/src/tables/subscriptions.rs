@@ -77,7 +77,8 @@ impl Unordered {
                                         due_at, entries, failures, held)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, FALSE)
              ON CONFLICT (name) DO UPDATE
-             SET url = excluded.url, every = excluded.every, lifetime = excluded.lifetime,
+             SET url = excluded.url, content = excluded.content,
+                 every = excluded.every, lifetime = excluded.lifetime,
                  confidence = excluded.confidence, categories = excluded.categories,
                  due_at = excluded.due_at, failures = 0,
                  claim = NULL, digest = NULL, etag = NULL, last_modified = NULL",

@@ -78,7 +78,11 @@ pub(super) async fn blacklist(
         limit: query.count("limit", usual, lists.most_entries)?,
     };
 
-    let list = api.engine.blacklist(&caller, wanted).await?;
+    let list = if format.is_for_a_firewall() {
+        api.engine.blacklist_to_enforce(&caller, wanted).await?
+    } else {
+        api.engine.blacklist(&caller, wanted).await?
+    };
     let digest = if format.has_details() { list.entries_digest() } else { list.members_digest() };
     let about = [
         ("x-total-count", list.total().to_string()),

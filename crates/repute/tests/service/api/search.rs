@@ -65,3 +65,21 @@ async fn a_bad_search_is_named_and_costs_nothing() {
         assert_eq!(refusal.header("x-ratelimit-remaining"), "100");
     }
 }
+
+#[tokio::test]
+async fn no_ipv6_range_holds_ipv4_addresses() {
+    let app = App::start().await;
+    app.import("feed", &[("203.0.113.7", 90)]).await;
+    let member = app.member(Role::Free).await;
+    for path in ["/api/v2/search-public?q=", "/abuseipdb/api/v2/check-block?network="] {
+        for (range, is_found) in [("203.0.113.0/24", true), ("::/64", false)] {
+            let request = member.raw(reqwest::Method::GET, &format!("{path}{range}"));
+            let answer = request.header("Key", member.key.as_ref().unwrap()).send().await.unwrap();
+            assert_eq!(
+                answer.text().await.unwrap().contains("203.0.113.7"),
+                is_found,
+                "{path}{range}"
+            );
+        }
+    }
+}

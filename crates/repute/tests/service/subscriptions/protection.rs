@@ -61,3 +61,21 @@ async fn the_largest_cdn_fits_and_nothing_much_wider_does() {
         assert_eq!(app.admin().subscribed_ranges().await.unwrap(), good);
     }
 }
+
+#[tokio::test]
+async fn a_list_that_is_damaged_or_much_narrower_takes_no_protection_away() {
+    let (app, publisher) = (App::start().await, Publisher::of(CRAWLER).await);
+    subscribe(&app, &publisher, Content::Protected).await;
+    let good = app.admin().subscribed_ranges().await.unwrap();
+    for (body, words) in [
+        ("192.0.2.1\n198.51.100.1\n2001:db8::/64\n", "less than half"),
+        ("192.0.2.0/28\n198.51.100.0/28\n", "less than half"),
+        ("192.0.2.0/28\n198.51.100.0/28\n2001:db8::/64\nFatal error\n", "cut short"),
+        ("Rate limit for /list?token=SECRET exceeded", "is a message"),
+    ] {
+        publisher.publish(200, body);
+        let problem = refresh(&app, Shrink::Hold).await.state.problem.unwrap();
+        assert!(problem.contains(words) && !problem.contains("SECRET"), "{problem}");
+        assert_eq!(app.admin().subscribed_ranges().await.unwrap(), good);
+    }
+}

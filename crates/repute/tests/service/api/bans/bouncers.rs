@@ -84,6 +84,25 @@ async fn a_restarted_server_takes_back_what_ended_while_it_was_away() {
 }
 
 #[tokio::test]
+async fn a_full_update_that_gets_lost_comes_once_more() {
+    let app = App::start().await;
+    let (member, mut bouncer) = (app.member(Role::Free).await, Bouncer::default());
+    member.post("/policy", json!({"ownBanDuration": "1m"})).await.data();
+    member.report(ATTACKER).await.data();
+    assert_eq!(bouncer.poll(&app, &member).await, set(&[ATTACKER]));
+    app.clock.advance(Period::minutes(2));
+    let app = app.restart(|_| {}).await;
+    let member = member.at(app.server.address);
+
+    let stream = async || crowdsec(&member, Method::GET, "v1/decisions/stream").await.text;
+    assert!(stream().await.contains(ATTACKER));
+    app.clock.advance(Period::seconds(30));
+    assert_eq!(bouncer.poll(&app, &member).await, set(&[]));
+    app.clock.advance(Period::seconds(30));
+    assert_eq!(stream().await, IDLE);
+}
+
+#[tokio::test]
 async fn a_ban_is_renewed_between_ordinary_polls_and_never_lifted_for_a_restart() {
     let app = App::start().await;
     let (member, mut bouncer) = (app.member(Role::Contributor).await, Bouncer::default());

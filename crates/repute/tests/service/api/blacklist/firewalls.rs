@@ -69,3 +69,24 @@ async fn the_family_is_chosen_before_the_limit_and_the_total() {
     assert_eq!((cut.text.as_str(), cut.header("X-Total-Count")), ("2001:db8::1\n", "2"));
     firewall.get("/blacklist?family=4").await.assert_refused(400, "not one of ipv4, ipv6");
 }
+
+#[tokio::test]
+async fn the_accounts_allowlist_is_cut_out_and_changes_the_etag() {
+    let app = App::start().await;
+    let (member, other) =
+        (app.member(Role::Contributor).await, app.member(Role::Contributor).await);
+    app.import("feed", &[("192.0.2.0/24", 90), ("198.51.100.1", 90), ("203.0.113.1", 90)]).await;
+    const PATH: &str = "/blacklist?format=nginx&source=all";
+    let before = member.get(PATH).await;
+    let misspelt = serde_json::json!({"ip": "203.0.113.1", "expires": "1h"});
+    member.post("/allowlist", misspelt).await.assert_refused(400, "'expires' is none of");
+    for range in ["192.0.2.0/25", "198.51.100.0/28"] {
+        member.post("/allowlist", serde_json::json!({"ip": range})).await.data();
+    }
+
+    let after = member.get_unless(PATH, before.header("ETag")).await.text;
+    let has =
+        ["192.0.2.128/25", "203.0.113.1", "192.0.2.0/", "198.51.100."].map(|it| after.contains(it));
+    assert_eq!(has, [true, true, false, false], "{after}");
+    assert_eq!(other.get(PATH).await.text, before.text);
+}
