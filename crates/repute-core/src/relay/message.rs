@@ -34,6 +34,7 @@ pub struct Sms {
     pub to: Phone,
     pub text: String,
     /// How long the code in it holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub lifetime: Option<Period>,
 }
 
