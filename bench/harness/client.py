@@ -1,6 +1,7 @@
 """Requests that can be sent once from here, or handed to wrk. They only ever go to loopback."""
 
 import json
+import time
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -10,6 +11,15 @@ from typing import Any
 from harness import BenchError
 
 HOST = "127.0.0.1"
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    # By their names in lower case.
+    headers: Mapping[str, str]
+    body: bytes
+    seconds: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,18 +36,26 @@ class Request:
             lines.append(f"Content-Length: {len(self.body)}")
         return "\r\n".join([*lines, "", ""]).encode() + self.body
 
-    def send(self, port: int) -> bytes:
-        """The body of the reply, which must be a 2xx."""
-        with closing(HTTPConnection(HOST, port, timeout=120)) as connection:
+    def exchange(self, port: int, timeout: float = 120) -> Reply:
+        """The reply, whatever its status."""
+        began = time.monotonic()
+        with closing(HTTPConnection(HOST, port, timeout=timeout)) as connection:
             try:
                 connection.request(self.method, self.path, self.body or None, dict(self.headers))
                 reply = connection.getresponse()
                 body = reply.read()
             except (OSError, HTTPException) as error:
                 raise BenchError(f"{self.method} {self.path} failed: {error}") from error
+        headers = {name.lower(): value for name, value in reply.getheaders()}
+        return Reply(reply.status, headers, body, time.monotonic() - began)
+
+    def send(self, port: int) -> bytes:
+        """The body of the reply, which must be a 2xx."""
+        reply = self.exchange(port)
         if reply.status // 100 != 2:
-            raise BenchError(f"{self.method} {self.path} answered {reply.status}: {body[:500]!r}")
-        return body
+            problem = f"{reply.status}: {reply.body[:500]!r}"
+            raise BenchError(f"{self.method} {self.path} answered {problem}")
+        return reply.body
 
     def json(self, port: int) -> Any:
         return json.loads(self.send(port))

@@ -1,6 +1,7 @@
 """Child processes: bounded in time, stopped by their id, and measured through /proc."""
 
 import os
+import signal
 import socket
 import subprocess
 import time
@@ -33,12 +34,14 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def wait_until(condition: Callable[[], bool], what: str, timeout: float) -> None:
-    deadline = time.monotonic() + timeout
+def wait_until(condition: Callable[[], bool], what: str, timeout: float) -> float:
+    """Returns the seconds that it took."""
+    began = time.monotonic()
     while not condition():
-        if time.monotonic() > deadline:
+        if time.monotonic() > began + timeout:
             raise BenchError(f"waited {timeout:.0f} s in vain for {what}")
         time.sleep(0.01)
+    return time.monotonic() - began
 
 
 class Daemon:
@@ -66,8 +69,8 @@ class Daemon:
 
         wait_until(alive_and_ready, f"{self._log.stem} to start", timeout)
 
-    def stop(self) -> None:
-        self._child.terminate()
+    def stop(self, asking_with: signal.Signals = signal.SIGTERM) -> None:
+        self._child.send_signal(asking_with)
         try:
             self._child.wait(timeout=60)
         except subprocess.TimeoutExpired:

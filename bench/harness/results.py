@@ -68,12 +68,17 @@ def rates_and_latencies(outcomes: Mapping[str, Outcome]) -> list[Figure]:
     return figures + [Figure(f"p99: {name}", of.p99_ms, " ms") for name, of in outcomes.items()]
 
 
-def conditions(plan: Plan) -> dict[str, str]:
+def machine() -> dict[str, str]:
     processor = proc_field("/proc/cpuinfo", "model name") or platform.machine()
     gibibytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     return {
         "Hardware": f"{len(os.sched_getaffinity(0))} cores of {processor}, {gibibytes:.0f} GiB",
         "System": f"Linux {platform.release()}, load {os.getloadavg()[0]:.1f} at the start",
+    }
+
+
+def conditions(plan: Plan) -> dict[str, str]:
+    return machine() | {
         "Addresses": f"{plan.addresses:,}",
         "Geo data": ", ".join(file.name for file in plan.geo) or "none",
         "Runs": f"{plan.rounds} of {plan.seconds} s for each median",

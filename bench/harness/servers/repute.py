@@ -1,4 +1,4 @@
-"""Repute on SQLite, driven only through its command line and its API."""
+"""Repute, driven only through its command line and its API."""
 
 import os
 import shutil
@@ -20,18 +20,26 @@ ENVIRONMENT = {
     for name, value in os.environ.items()
     if not name.startswith("REPUTE_") and name != "RUST_LOG"
 }
+_ACCOUNTS = count(1)
 
 
 class Repute:
     def __init__(
-        self, binary: Path, folder: Path, geo: Sequence[Path], settings: Sequence[str]
+        self,
+        binary: Path,
+        folder: Path,
+        geo: Sequence[Path],
+        settings: Sequence[str],
+        database: str | None = None,
     ) -> None:
+        """Without a `database`, it is a SQLite file in `folder`."""
         self.port = free_port()
+        self.folder = folder
+        self.log = folder / "repute.log"
+        self.database = database or str(folder / "repute.db")
         self._binary = binary
-        self._folder = folder
-        self._options = ["--database", str(folder / "repute.db")]
+        self._options = ["--database", self.database]
         self._options += (word for setting in settings for word in ("--set", setting))
-        self._accounts = count(1)
         self._daemon: Daemon | None = None
 
         (folder / "geo").mkdir()
@@ -43,7 +51,7 @@ class Repute:
         began = time.monotonic()
         self._daemon = Daemon(
             [self._binary, "serve", "--listen", f"{HOST}:{self.port}", *self._options],
-            self._folder / "repute.log",
+            self.log,
             ENVIRONMENT,
         )
         ready = client.get("/readyz")
@@ -66,19 +74,28 @@ class Repute:
     def command(self, *arguments: str | Path) -> str:
         return output_of(
             [self._binary, *arguments, *self._options],
-            cwd=self._folder,
+            cwd=self.folder,
             env=ENVIRONMENT,
             timeout=3_600,
         )
 
-    def new_key(self) -> str:
-        """The key of a new Enterprise account, once the server knows it."""
-        email = f"bench{next(self._accounts)}@example.org"
-        self.command("account", "add", email, "--role", "enterprise")
+    def new_account(self, role: str = "enterprise", standing: str | None = None) -> str:
+        """Returns its mail address."""
+        email = f"bench{next(_ACCOUNTS)}@example.org"
+        options = ["--standing", standing] if standing else []
+        self.command("account", "add", email, "--role", role, *options)
+        return email
+
+    def new_key(self, email: str | None = None) -> str:
+        """A key, by default of a new Enterprise account, once the server knows it."""
+        email = email or self.new_account()
         key = self.command("key", "create", email)
+        self.await_key(key)
+        return key
+
+    def await_key(self, key: str) -> None:
         verify = self.get("/verify-key", key)
         wait_until(lambda: verify.succeeds(self.port), "Repute to accept a new key", timeout=30)
-        return key
 
     @cached_property
     def key(self) -> str:
@@ -109,5 +126,5 @@ class Repute:
         if not unprotected or not all(map(self.has_score, unprotected)):
             raise BenchError("Repute has no score for some of the addresses that it was given")
         countries = (self.data(self.check(address))["countryCode"] for address in addresses)
-        if any((self._folder / "geo").iterdir()) and not any(countries):
+        if any((self.folder / "geo").iterdir()) and not any(countries):
             raise BenchError("Repute has geo data, yet names no address's country")
