@@ -1,6 +1,7 @@
 //! A report: as it arrives, and as it is stored.
 
 use crate::account::{Email, Standing};
+use crate::score::Witness;
 use crate::{
     AccountId, Address, CategorySet, Comment, Country, KeyId, NotRoutable, Period, PublicAddress,
     ReportId, Timestamp, VouchId,
@@ -59,6 +60,16 @@ impl Draft {
     }
 }
 
+crate::words! {
+    /// What the service held on an address when a report about it arrived.
+    pub enum Novelty {
+        /// Nothing that the sender could have copied. Only such a report can earn standing.
+        Lead = "lead",
+        Known = "known",
+        Protected = "protected",
+    }
+}
+
 /// One burst as it is stored. Summaries and totals derive from these rows alone.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
@@ -79,12 +90,23 @@ pub struct Report {
     pub reporter_country: Option<Country>,
     /// Whether no other report on the address was stored when this one arrived.
     pub first: bool,
+    /// Unlike `first`, it stays as it is when earlier reports are withdrawn.
+    pub novelty: Novelty,
     /// The score that reports gave the address once this one was in.
     pub score: u8,
 }
 
 impl Report {
     pub const FROM_THE_WEBSITE: KeyId = KeyId(0);
+
+    /// Whether it counts in scores, lists and statistics.
+    pub fn has_weight(&self) -> bool {
+        self.witness().has_weight()
+    }
+
+    pub fn witness(&self) -> Witness {
+        Witness::new(self.account, self.standing, self.key, self.echo)
+    }
 }
 
 /// A member's word that an address is harmless. It is for the operator to read, and in no score.

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::report::Report;
-use crate::score::{Burst, Witness};
+use crate::score::Burst;
 use crate::{Address, Network, Timestamp};
 
 /// Runs the same `cases` every time.
@@ -37,10 +37,6 @@ pub fn small_network() -> impl Strategy<Value = Network> {
 }
 
 impl Report {
-    pub fn witness(&self) -> Witness {
-        Witness::new(self.account, self.standing, self.key, self.echo)
-    }
-
     pub fn burst(&self) -> Burst {
         Burst { id: self.id, at: self.reported_at, categories: self.categories }
     }

@@ -117,9 +117,9 @@ pub struct Contribution {
 }
 
 impl Contribution {
-    /// `None` for an echo, which counts nowhere.
+    /// `None` for a report without weight, which counts nowhere.
     pub fn of(report: &Report) -> Option<Self> {
-        (!report.echo).then_some(Self {
+        report.has_weight().then_some(Self {
             at: report.reported_at,
             categories: report.categories,
             country: report.country,

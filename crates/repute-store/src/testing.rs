@@ -8,7 +8,7 @@
 use std::path::Path;
 
 use repute_core::account::Standing;
-use repute_core::report::Report;
+use repute_core::report::{Novelty, Report};
 use repute_core::{AccountId, CategorySet, KeyId, ReportId};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
@@ -79,6 +79,7 @@ pub fn report(id: i64, address: &str) -> Report {
         country: "NL".parse().ok(),
         reporter_country: "DE".parse().ok(),
         first: true,
+        novelty: Novelty::Lead,
         score: 26,
     }
 }

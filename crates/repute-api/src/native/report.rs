@@ -26,7 +26,7 @@ pub(super) async fn report(
     Extension(caller): Extension<Caller>,
     request: Request,
 ) -> Answer<Reported> {
-    caller.member()?;
+    let suspended = caller.member()?.account.terms.suspended;
     let payload =
         Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
     let draft = Fields::of(&payload).await?.draft(None)?;
@@ -41,7 +41,7 @@ pub(super) async fn report(
         categories,
         abuse_confidence_percentage: answer.check.assessment.score,
     };
-    Ok(Reply::new(reported).saying(message(&answer, echo)).leaving(allowance))
+    Ok(Reply::new(reported).saying(message(&answer, echo, suspended)).leaving(allowance))
 }
 
 /// One report.
@@ -79,12 +79,14 @@ pub(super) struct Reported {
     abuse_confidence_percentage: u8,
 }
 
-fn message(receipt: &Receipt, echo: bool) -> String {
+fn message(receipt: &Receipt, echo: bool, suspended: bool) -> String {
     if let Some(reason) = &receipt.check.protected_as {
         format!(
             "Report stored, but this address is protected ({reason}) and will not be listed. \
              You may be logging your proxy's address instead of your visitor's."
         )
+    } else if suspended {
+        "Report stored without weight, since the operator has suspended this account.".into()
     } else if echo {
         "Report stored without weight, since it only repeats this service's own score.".into()
     } else if receipt.merged {

@@ -32,7 +32,14 @@ crate::words! {
         Established = "established",
         /// Each key is a witness of its own, so a fleet's servers confirm one another.
         Sensor = "sensor",
+        /// Its reports are kept, and weigh nothing.
+        Suspended = "suspended",
     }
+}
+
+impl Standing {
+    /// Those that the operator can grant. A suspension lies over them, and is lifted again.
+    pub const GRANTED: &[&str] = &[Self::New.word(), Self::Established.word(), Self::Sensor.word()];
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,6 +60,9 @@ pub struct Terms {
     pub role: Role,
     /// `None` leaves the standing to follow from the role; see [`Terms::standing`].
     pub granted_standing: Option<Standing>,
+    /// Whether its record has made it established.
+    pub earned: bool,
+    pub suspended: bool,
     pub licences: Licences,
     pub self_registered: bool,
     pub administrator: bool,
@@ -65,6 +75,8 @@ impl Terms {
         Self {
             role,
             granted_standing: None,
+            earned: false,
+            suspended: false,
             licences: Licences::ONE,
             self_registered: false,
             administrator: false,
@@ -73,9 +85,12 @@ impl Terms {
     }
 
     pub fn standing(&self) -> Standing {
+        if self.suspended {
+            return Standing::Suspended;
+        }
         self.granted_standing.unwrap_or(match self.role {
             Role::Honeypot => Standing::Sensor,
-            Role::Free if self.self_registered => Standing::New,
+            Role::Free if self.self_registered && !self.earned => Standing::New,
             _ => Standing::Established,
         })
     }

@@ -66,6 +66,7 @@ impl Summary {
                 Standing::New => (0.5, 2.0),
                 Standing::Established => (1.0, 30.0),
                 Standing::Sensor => (2.0, 30.0),
+                Standing::Suspended => continue,
             };
             // The ceiling fades with the pool, or a large pool would sit at it for months.
             let fade = half_life.fade(pool.newest, now);

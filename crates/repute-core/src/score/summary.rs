@@ -45,7 +45,9 @@ impl Summary {
     ) -> Self {
         let mut summary = Self { categories, ..Self::default() };
         for (standing, pool) in pools {
-            *summary.slot(standing) = Some(pool);
+            if let Some(slot) = summary.slot(standing) {
+                *slot = Some(pool);
+            }
         }
         summary
     }
@@ -59,14 +61,16 @@ impl Summary {
         after: &Testimony,
         half_life: HalfLife,
     ) {
-        if witness.echo {
+        if !witness.has_weight() {
             return;
         }
         let old = before.map_or_else(Tally::default, |testimony| testimony.tally(half_life));
         let new = after.tally(half_life);
         self.categories |= new.categories;
 
-        let pool = self.slot(witness.standing).get_or_insert_default();
+        let Some(pool) = self.slot(witness.standing).map(Option::get_or_insert_default) else {
+            return;
+        };
         let newest = pool.newest.max(new.at);
         let [kept, taken, given] =
             [pool.newest, old.at, new.at].map(|at| half_life.fade(at, newest));
@@ -116,11 +120,12 @@ impl Summary {
         self.pools().map(|(_, pool)| pool.newest).max()
     }
 
-    fn slot(&mut self, standing: Standing) -> &mut Option<Pool> {
+    fn slot(&mut self, standing: Standing) -> Option<&mut Option<Pool>> {
         match standing {
-            Standing::New => &mut self.new,
-            Standing::Established => &mut self.established,
-            Standing::Sensor => &mut self.sensor,
+            Standing::New => Some(&mut self.new),
+            Standing::Established => Some(&mut self.established),
+            Standing::Sensor => Some(&mut self.sensor),
+            Standing::Suspended => None,
         }
     }
 }

@@ -20,6 +20,10 @@ impl Witness {
     pub fn new(account: AccountId, standing: Standing, key: KeyId, echo: bool) -> Self {
         Self { account, standing, sensor_key: (standing == Standing::Sensor).then_some(key), echo }
     }
+
+    pub fn has_weight(&self) -> bool {
+        !self.echo && self.standing != Standing::Suspended
+    }
 }
 
 /// One stored report: all that a witness said about an address within a few minutes.

@@ -11,7 +11,9 @@ use crate::jobs::Task;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct TermsChange {
     pub role: Option<Role>,
+    /// [`Standing::Suspended`] only suspends, and leaves the standing to return to.
     pub standing: Option<Standing>,
+    pub suspended: Option<bool>,
     pub licences: Option<Licences>,
     pub administrator: Option<bool>,
     pub disabled: Option<bool>,
@@ -25,9 +27,11 @@ pub struct AccountDetails {
 
 impl TermsChange {
     pub fn applied_to(self, terms: Terms) -> Terms {
+        let granted = self.standing.filter(|standing| *standing != Standing::Suspended);
         Terms {
             role: self.role.unwrap_or(terms.role),
-            granted_standing: self.standing.or(terms.granted_standing),
+            granted_standing: granted.or(terms.granted_standing),
+            suspended: granted != self.standing || self.suspended.unwrap_or(terms.suspended),
             licences: self.licences.unwrap_or(terms.licences),
             administrator: self.administrator.unwrap_or(terms.administrator),
             disabled: self.disabled.unwrap_or(terms.disabled),
@@ -89,18 +93,9 @@ impl Admin {
             // A link that was made while it needed no password must not open more now.
             transaction.delete_links(email).await?;
         }
-        transaction.set_terms(before.id, &terms).await?;
+        set_terms(&mut transaction, &before, &terms, self.clock.now()).await?;
         if terms.disabled {
             transaction.end_sessions(before.id, None).await?;
-        }
-        if terms.standing() != before.terms.standing() {
-            let reweigh = Task::Reweigh {
-                account: before.id,
-                standing: terms.standing(),
-                after: ReportId(0),
-            };
-            transaction.set_reweighing(before.id, true).await?;
-            reweigh.schedule(&mut transaction, self.clock.now()).await?;
         }
         let detail = differences(&before.terms, &terms);
         self.conclude(transaction, Some(&before), Action::AccountChanged, detail).await?;
@@ -130,6 +125,22 @@ impl Admin {
     }
 }
 
+/// Has the account's reports reweighed if its standing changes.
+pub(crate) async fn set_terms(
+    transaction: &mut Transaction,
+    before: &Account,
+    terms: &Terms,
+    now: Timestamp,
+) -> repute_store::Result<()> {
+    let (account, standing) = (before.id, terms.standing());
+    transaction.set_terms(account, terms).await?;
+    if standing != before.terms.standing() {
+        transaction.set_reweighing(account, true).await?;
+        Task::Reweigh { account, standing, after: ReportId(0) }.schedule(transaction, now).await?;
+    }
+    Ok(())
+}
+
 /// The account's reports stay as evidence, without their comments and origin.
 pub(crate) async fn erase_account(
     transaction: &mut Transaction,
@@ -147,7 +158,8 @@ fn differences(before: &Terms, after: &Terms) -> String {
         let yes_or_no = |is| if is { "yes" } else { "no" }.to_owned();
         [
             ("role", terms.role.to_string()),
-            ("standing", terms.standing().to_string()),
+            ("standing", Terms { suspended: false, ..*terms }.standing().to_string()),
+            ("suspended", yes_or_no(terms.suspended)),
             ("licences", terms.licences.to_string()),
             ("administrator", yes_or_no(terms.administrator)),
             ("disabled", yes_or_no(terms.disabled)),

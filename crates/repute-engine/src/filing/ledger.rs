@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use repute_core::account::Standing;
-use repute_core::report::{NewReport, Report};
+use repute_core::report::{NewReport, Novelty, Report};
 use repute_core::score::{Burst, Dossier, Filed, HalfLife, Summary, Testimony, Witness};
 use repute_core::{Address, CategorySet, Period, ReportId, Timestamp};
 use repute_net::geo::Databases;
@@ -75,6 +75,7 @@ impl Ledger {
         &mut self,
         admitted: &[Admitted<'_>],
         geo: &Databases,
+        in_memory: impl Fn(Address) -> Novelty,
         now: Timestamp,
     ) -> Vec<Placement> {
         let by_time =
@@ -89,10 +90,15 @@ impl Ledger {
                 return (position, Placement { id: burst, merged: true });
             }
 
-            let first = !witness.echo && !self.summaries.contains_key(&address);
+            let first = witness.has_weight() && !self.summaries.contains_key(&address);
             if first {
                 self.summaries.insert(address, Summary::default());
             }
+            // Memory may lag another node's report, but the stored summaries do not.
+            let novelty = match in_memory(address) {
+                Novelty::Lead if !first => Novelty::Known,
+                novelty => novelty,
+            };
             let row = Report {
                 id,
                 address,
@@ -107,6 +113,7 @@ impl Ledger {
                 country: geo.locate(address).country,
                 reporter_country: submission.reporter_country,
                 first,
+                novelty,
                 score: 0,
             };
             self.new_reports.insert(id, row);
@@ -147,7 +154,7 @@ impl Ledger {
         }
         let changed = testimonies
             .iter()
-            .filter(|((_, witness), _)| !witness.echo)
+            .filter(|((_, witness), _)| witness.has_weight())
             .map(|((address, _), _)| *address);
         let summary = |address| self.summaries.get(&address).copied().unwrap_or_default();
         let summaries = changed.dedup().map(|address| (address, summary(address))).collect_vec();

@@ -11,8 +11,8 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use repute_core::account::Account;
 use repute_core::quota::{Allowance, Counter, Limit};
-use repute_core::report::NewReport;
-use repute_core::{AccountId, Country, KeyId, ReportId, Timestamp};
+use repute_core::report::{NewReport, Novelty};
+use repute_core::{AccountId, Address, Country, KeyId, ReportId, Timestamp};
 use repute_store::Transaction;
 
 use self::ledger::Ledger;
@@ -58,7 +58,8 @@ impl Engine {
 
         let (half_life, burst) = (self.index.rules().half_life, self.settings.reports.burst);
         let mut ledger = Ledger::open(&mut transaction, &admitted, half_life, burst).await?;
-        let mut placements = ledger.file(&admitted, &self.geo.current(), now).into_iter();
+        let novelty = |address| self.novelty(address);
+        let mut placements = ledger.file(&admitted, &self.geo.current(), novelty, now).into_iter();
         let summaries = ledger.write(&mut transaction).await?;
 
         let charges =
@@ -77,6 +78,18 @@ impl Engine {
             })
         });
         Ok(outcomes.collect())
+    }
+
+    /// Asks what a check would, since whatever a check or a list shows can be copied.
+    fn novelty(&self, address: Address) -> Novelty {
+        let check = self.look_up(address);
+        if check.protected_as.is_some() {
+            Novelty::Protected
+        } else if check.assessment.score > 0 || check.last_reported.is_some() || check.is_tor {
+            Novelty::Known
+        } else {
+            Novelty::Lead
+        }
     }
 
     /// Accounts are read in the transaction, not from memory, so that quotas are exact across

@@ -38,7 +38,8 @@ pub(crate) async fn step(
 /// summed from those notes. Both depend on the reports before it.
 async fn revise_successors(transaction: &mut Transaction, withdrawn: &[Report]) -> Result<()> {
     let half_life = transaction.half_life().await?;
-    let by_address = withdrawn.iter().filter(|it| !it.echo).into_group_map_by(|it| it.address);
+    let by_address =
+        withdrawn.iter().filter(|it| it.has_weight()).into_group_map_by(|it| it.address);
     let summaries = transaction.summaries_of(&by_address.keys().copied().collect_vec()).await?;
 
     let (mut outdated, mut revised) = (Vec::new(), Vec::new());
@@ -64,7 +65,7 @@ async fn revise_successors(transaction: &mut Transaction, withdrawn: &[Report]) 
 fn scores_on_arrival(reports: &[Report], half_life: HalfLife) -> impl Iterator<Item = u8> {
     let (mut dossiers, mut summary) = (BTreeMap::<Witness, Dossier>::new(), Summary::default());
     reports.iter().map(move |report| {
-        let witness = Witness::new(report.account, report.standing, report.key, report.echo);
+        let witness = report.witness();
         let dossier = dossiers.entry(witness).or_default();
         let before = dossier.testimony(half_life);
         dossier.add(Burst { id: report.id, at: report.reported_at, categories: report.categories });

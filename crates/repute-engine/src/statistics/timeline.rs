@@ -74,7 +74,7 @@ impl Engine {
             let mut reader = self.store.read().await?;
             let times = reader.report_times(address, first, MOST_REPORTS_READ).await?;
             cut_at = (times.len() == MOST_REPORTS_READ).then_some(MOST_REPORTS_READ);
-            times.into_iter().for_each(|(at, is_echo)| count(at, u64::from(!is_echo)));
+            times.into_iter().for_each(|(at, weightless)| count(at, u64::from(!weightless)));
         } else {
             let days = self.store.statistics().await?.series(unfiltered(Grain::Day, first)).await?;
             days.into_iter().for_each(|(day, counts)| count(day, counts.reports.unsigned_abs()));

@@ -29,6 +29,8 @@ CREATE TABLE accounts (
     email            TEXT NOT NULL UNIQUE,
     role             TEXT NOT NULL,
     granted_standing TEXT,
+    earned           BOOLEAN NOT NULL,
+    suspended        BOOLEAN NOT NULL,
     licences         BIGINT NOT NULL,
     self_registered  BOOLEAN NOT NULL,
     administrator    BOOLEAN NOT NULL,
@@ -76,11 +78,14 @@ CREATE TABLE reports (
     country          TEXT,
     reporter_country TEXT,
     is_first         BOOLEAN NOT NULL,
+    novelty          TEXT NOT NULL,
     score            BIGINT NOT NULL
 );
 CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);
 CREATE INDEX reports_of_groups ON reports (account_id, reported_at, id) WHERE NOT echo;
+CREATE INDEX leads_of_new_accounts ON reports (account_id, received_at)
+    WHERE novelty = 'lead' AND standing = 'new';
 CREATE INDEX reports_by_time ON reports (reported_at);
 
 CREATE TABLE evidence (

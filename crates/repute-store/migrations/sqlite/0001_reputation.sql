@@ -31,6 +31,8 @@ CREATE TABLE accounts (
     email            TEXT NOT NULL UNIQUE,
     role             TEXT NOT NULL,
     granted_standing TEXT,
+    earned           INTEGER NOT NULL,
+    suspended        INTEGER NOT NULL,
     licences         INTEGER NOT NULL,
     self_registered  INTEGER NOT NULL,
     administrator    INTEGER NOT NULL,
@@ -80,11 +82,14 @@ CREATE TABLE reports (
     country          TEXT,
     reporter_country TEXT,
     is_first         INTEGER NOT NULL,
+    novelty          TEXT NOT NULL,
     score            INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);
 CREATE INDEX reports_of_groups ON reports (account_id, reported_at, id) WHERE NOT echo;
+CREATE INDEX leads_of_new_accounts ON reports (account_id, received_at)
+    WHERE novelty = 'lead' AND standing = 'new';
 CREATE INDEX reports_by_time ON reports (reported_at);
 
 -- Derived from reports: a testimony for each witness of an address and, under account 0, the

@@ -8,6 +8,7 @@ use repute_core::audit::{Action, Actor};
 use repute_core::brand::{Colour, Logo};
 use repute_core::policy::Policy;
 use repute_core::relay::{Channel, Message};
+use repute_core::report::Novelty;
 use repute_core::score::HalfLife;
 use repute_core::source::Label;
 use repute_core::subscription::{Content, ListUrl};
@@ -107,6 +108,7 @@ columns! {
     String => String { Clone::clone, Some }
     Action, Actor, Channel, Colour, Content, Country, Email, Grain, Label, Name, Network, Purpose, Role,
     Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
+    Novelty => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     ListUrl => String { |url| url.expose().to_string(), |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }

@@ -63,9 +63,9 @@ impl Transaction {
         now: Timestamp,
     ) -> Result<Account> {
         let statement = self.sql(
-            "INSERT INTO accounts (role, granted_standing, licences, self_registered,
-                                   administrator, disabled, email, created_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+            "INSERT INTO accounts (role, granted_standing, earned, suspended, licences,
+                                   self_registered, administrator, disabled, email, created_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
         );
         let account = bind_terms(statement, terms).bind(email).bind(&now).one(account).await?;
         self.announce(Change::Account(account.id));
@@ -75,8 +75,8 @@ impl Transaction {
     pub async fn set_terms(&mut self, id: AccountId, terms: &Terms) -> Result<()> {
         self.announce(Change::Account(id));
         let statement = self.sql(
-            "UPDATE accounts SET role = ?, granted_standing = ?, licences = ?, self_registered = ?,
-                                 administrator = ?, disabled = ?
+            "UPDATE accounts SET role = ?, granted_standing = ?, earned = ?, suspended = ?,
+                                 licences = ?, self_registered = ?, administrator = ?, disabled = ?
              WHERE id = ?",
         );
         bind_terms(statement, terms).bind(&id).execute().await.map(drop)
@@ -113,6 +113,8 @@ fn bind_terms<'c>(statement: Statement<'c>, terms: &Terms) -> Statement<'c> {
     statement
         .bind(&terms.role)
         .bind(&terms.granted_standing)
+        .bind(&terms.earned)
+        .bind(&terms.suspended)
         .bind(&terms.licences)
         .bind(&terms.self_registered)
         .bind(&terms.administrator)
@@ -126,6 +128,8 @@ fn account(row: &Row) -> Result<Account> {
         terms: Terms {
             role: row.get("role")?,
             granted_standing: row.get("granted_standing")?,
+            earned: row.get("earned")?,
+            suspended: row.get("suspended")?,
             licences: row.get("licences")?,
             self_registered: row.get("self_registered")?,
             administrator: row.get("administrator")?,

@@ -37,7 +37,7 @@ impl Reader {
         self.sql(
             "SELECT address, MAX(reported_at) AS latest FROM (
                  SELECT address, reported_at FROM reports
-                 WHERE account_id = ? AND reported_at > ? AND NOT echo
+                 WHERE account_id = ? AND reported_at > ? AND NOT echo AND standing <> 'suspended'
                    AND (categories & COALESCE(?, categories)) <> 0
                  ORDER BY reported_at DESC, id DESC LIMIT ?
              ) AS newest

@@ -60,6 +60,7 @@ impl Reader {
     ) -> Result<Vec<Report>> {
         self.sql(
             "SELECT * FROM reports WHERE account_id = ? AND reported_at > ? AND NOT echo
+               AND standing <> 'suspended'
              ORDER BY reported_at DESC, id DESC LIMIT ?",
         )
         .bind(&account)
@@ -77,7 +78,7 @@ impl Reader {
         most: usize,
     ) -> Result<Vec<Report>> {
         self.sql(
-            "SELECT * FROM reports WHERE address = ? AND NOT echo
+            "SELECT * FROM reports WHERE address = ? AND NOT echo AND standing <> 'suspended'
              ORDER BY reported_at DESC, id DESC LIMIT ? OFFSET ?",
         )
         .bind(&address)
@@ -95,6 +96,7 @@ impl Reader {
     ) -> Result<(u32, u32)> {
         let counts = self.sql(
             "SELECT COUNT(*) AS reports FROM reports WHERE address = ? AND reported_at >= ? AND NOT echo
+               AND standing <> 'suspended'
              GROUP BY account_id, CASE WHEN standing = 'sensor' THEN key_id END",
         );
         let counts: Vec<u32> =
@@ -138,7 +140,7 @@ impl Transaction {
             self.sql(
                 "INSERT INTO reports (id, address, account_id, key_id, standing, echo, categories,
                                       comment, reported_at, received_at, country,
-                                      reporter_country, is_first, score)
+                                      reporter_country, is_first, novelty, score)
                  VALUES {rows}",
             )
             .rows(batch, |row, report| {
@@ -155,6 +157,7 @@ impl Transaction {
                     .bind(&report.country)
                     .bind(&report.reporter_country)
                     .bind(&report.first)
+                    .bind(&report.novelty)
                     .bind(&report.score)
             })
             .execute()
@@ -185,7 +188,18 @@ impl Transaction {
         pairs: &[(Address, AccountId)],
         standing: Standing,
     ) -> Result<()> {
+        let mut moves = Vec::new();
         for (address, account) in pairs {
+            // A report leaves the totals with a suspension, and returns when that is lifted.
+            let crossing = self.sql(
+                "SELECT * FROM reports
+                 WHERE address = ? AND account_id + 0 = ? AND (standing = 'suspended') <> ?",
+            );
+            let crossing = crossing.bind(address).bind(account);
+            for before in crossing.bind(&(standing == Standing::Suspended)).all(report).await? {
+                moves.extend(Contribution::of(&before).map(Contribution::taken_back));
+                moves.extend(Contribution::of(&Report { standing, ..before }));
+            }
             self.sql("UPDATE reports SET standing = ? WHERE address = ? AND account_id + 0 = ?")
                 .bind(&standing)
                 .bind(address)
@@ -193,7 +207,7 @@ impl Transaction {
                 .execute()
                 .await?;
         }
-        Ok(())
+        self.contribute(moves).await
     }
 
     /// Erases what could identify a reporter: the comment and the reporter's country.
@@ -243,6 +257,7 @@ pub(super) fn report(row: &Row) -> Result<Report> {
         country: row.get("country")?,
         reporter_country: row.get("reporter_country")?,
         first: row.get("is_first")?,
+        novelty: row.get("novelty")?,
         score: row.get("score")?,
     })
 }

@@ -42,6 +42,7 @@ impl Reader {
                         CAST(SUM(score) AS BIGINT) AS score_sum
                  FROM reports
                  WHERE address = ? AND reported_at >= ? AND NOT echo AND categories & ? <> 0
+                   AND standing <> 'suspended'
                    AND COALESCE(country, '') = COALESCE(?, country, '')
                  GROUP BY 1",
             )
@@ -55,8 +56,8 @@ impl Reader {
         Ok(series.into_iter().collect())
     }
 
-    /// When an address was reported from `start` on, newest first, and whether by an echo. Echoes
-    /// count towards `most`, so that no more rows than that are ever read.
+    /// When an address was reported from `start` on, newest first, and whether without weight.
+    /// Those count towards `most`, so that no more rows than that are ever read.
     pub async fn report_times(
         &mut self,
         address: Address,
@@ -64,13 +65,14 @@ impl Reader {
         most: usize,
     ) -> Result<Vec<(Timestamp, bool)>> {
         self.sql(
-            "SELECT reported_at, echo FROM reports WHERE address = ? AND reported_at >= ?
+            "SELECT reported_at, echo OR standing = 'suspended' AS weightless
+             FROM reports WHERE address = ? AND reported_at >= ?
              ORDER BY reported_at DESC LIMIT ?",
         )
         .bind(&address)
         .bind(&start)
         .bind(&most)
-        .all(|row| Ok((row.get("reported_at")?, row.get("echo")?)))
+        .all(|row| Ok((row.get("reported_at")?, row.get("weightless")?)))
         .await
     }
 }

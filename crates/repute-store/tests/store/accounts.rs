@@ -8,6 +8,8 @@ fn unusual_terms() -> Terms {
     Terms {
         role: Role::Business,
         granted_standing: Some(Standing::Sensor),
+        earned: true,
+        suspended: false,
         licences: 20.try_into().unwrap(),
         self_registered: true,
         administrator: false,

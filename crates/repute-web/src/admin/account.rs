@@ -46,6 +46,7 @@ pub(super) async fn change(visit: Visit, Id(id): Id<AccountId>) -> Answer {
     let change = TermsChange {
         role: fields.optional("role")?,
         standing: fields.optional("standing")?,
+        suspended: None,
         licences: fields.optional("licences")?,
         administrator: Some(!fields.text("administrator").is_empty()),
         disabled: Some(!fields.text("disabled").is_empty()),

@@ -68,7 +68,7 @@ pub(crate) struct TermsFlags {
 
 impl From<TermsFlags> for TermsChange {
     fn from(TermsFlags { role, standing, licences, administrator }: TermsFlags) -> Self {
-        Self { role, standing, licences, administrator, disabled: None }
+        Self { role, standing, licences, administrator, ..Self::default() }
     }
 }
 
