@@ -1,9 +1,9 @@
 //! Checking an address. It reads memory alone.
 
 use repute_core::account::Feature;
-use repute_core::score::{Assessment, Evidence, Summary};
+use repute_core::score::{Assessment, Evidence, NetworkSummary, Summary};
 use repute_core::source::Label;
-use repute_core::{Address, CategorySet, Country, Name, Timestamp};
+use repute_core::{Address, CategorySet, Country, Name, Network, Timestamp};
 
 use crate::{Caller, Engine, Metered, Result};
 
@@ -14,9 +14,11 @@ pub struct Check {
     pub assessment: Assessment,
     pub evidence: Evidence,
     pub summary: Summary,
-    /// Those of its reports and of its sources.
+    /// Its /64, if that is scored as a whole and the address is not protected.
+    pub network: Option<Box<NetworkCheck>>,
+    /// Those of its reports, its network and its sources.
     pub categories: CategorySet,
-    /// The newest report, or else the date that its sources give.
+    /// The newest report, or else the date that its network or its sources give.
     pub last_reported: Option<Timestamp>,
     pub protected_as: Option<Name>,
     pub listed_by: Vec<Name>,
@@ -24,6 +26,13 @@ pub struct Check {
     pub country: Option<Country>,
     pub asn: Option<u32>,
     pub isp: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct NetworkCheck {
+    pub range: Network,
+    pub score: u8,
+    pub summary: NetworkSummary,
 }
 
 impl Engine {
@@ -46,8 +55,12 @@ impl Engine {
     /// A check that its caller has paid for in some other way.
     pub fn look_up(&self, address: Address) -> Check {
         let (now, rules, geo) = (self.now(), self.index.rules(), self.geo.current());
-        let summary = self.index.summary(address);
-        let verdict = rules.verdict(address, &summary, now);
+        let (summary, network) = (self.index.summary(address), self.index.network(address));
+        let verdict = rules.verdict(address, &summary, network.as_ref(), now);
+        let network = network.filter(|_| verdict.protected_as.is_none()).and_then(|summary| {
+            let score = rules.claim_by_hosts(&summary, now)?.confidence;
+            Some(Box::new(NetworkCheck { range: address.home()?, score, summary }))
+        });
         let location = geo.locate(address);
 
         let mut listed_by = Vec::new();
@@ -62,6 +75,7 @@ impl Engine {
             assessment: verdict.assessment,
             evidence: summary.evidence(now, rules.half_life),
             summary,
+            network,
             categories: verdict.categories,
             last_reported: verdict.last_reported,
             protected_as: verdict.protected_as.cloned(),

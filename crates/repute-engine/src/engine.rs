@@ -201,7 +201,7 @@ impl Engine {
         if self.store.read().await?.has_unsettled_totals().await? {
             let mut transaction = self.store.write().await?;
             transaction.settle_totals().await?;
-            self.follow_own(&transaction.commit().await?, &[]).await;
+            self.follow_own(&transaction.commit().await?, &Default::default()).await;
         }
         Ok(())
     }

@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use repute_core::Address;
-use repute_core::score::Summary;
 use repute_core::source::Source;
 use repute_store::{Change, LogEntry, Reader};
 use tokio::sync::{Mutex, Notify};
 
-use crate::index::{Claims, ListedSource, Summaries};
+use crate::filing::networks::homes;
+use crate::index::{Claims, ListedSource, News, Summaries};
 use crate::{Engine, Result};
 
 const ENTRIES_A_READ: usize = 200;
@@ -75,12 +75,11 @@ impl Engine {
         outcome
     }
 
-    /// Applies a commit of this node that changed at most these summaries, without
-    /// reading them back.
-    pub(crate) async fn follow_own(&self, entry: &LogEntry, summaries: &[(Address, Summary)]) {
+    /// Applies a commit of this node that changed at most this evidence, without reading it back.
+    pub(crate) async fn follow_own(&self, entry: &LogEntry, news: &News) {
         let mut position = self.follower.position.lock().await;
         if *position < entry.position {
-            self.index.update(summaries);
+            self.index.learn(news);
             for change in &entry.changes {
                 if let Change::Reporters(accounts) = change {
                     self.enforcer.views.outdate(accounts);
@@ -143,7 +142,9 @@ impl Engine {
             let summaries = addresses
                 .iter()
                 .map(|address| (*address, found.remove(address).unwrap_or_default()));
-            self.index.update(&summaries.collect_vec());
+            let summaries = summaries.collect();
+            let networks = reader.networks_among(&homes(addresses.iter().copied())).await?;
+            self.index.learn(&News { summaries, networks });
         }
         self.enforcer.views.outdate(&accounts);
         Ok(())
@@ -158,6 +159,12 @@ impl Engine {
             let page = reader.summaries_from(first, SUMMARIES_A_READ).await?;
             from = page.last().and_then(|(last, _)| last.next());
             summaries.update(&page);
+        }
+        let mut from = Some(Address::MIN);
+        while let Some(first) = from {
+            let page = reader.networks_from(first, SUMMARIES_A_READ).await?;
+            from = page.last().and_then(|(last, _)| last.last().next());
+            summaries.networks.extend(page);
         }
 
         self.directory.replace_all(

@@ -44,7 +44,7 @@ pub use admin::{AccountDetails, Admin, AdminError, Imported, Shrink, TermsChange
 pub use bans::{Bans, Changes, Cursor, CursorError, Delivery, Feed, LEASE};
 pub use block::BlockCheck;
 pub use caller::{Caller, Member, Meter, Metered};
-pub use check::Check;
+pub use check::{Check, NetworkCheck};
 pub use clock::Clock;
 pub use diagnostics::{Diagnostics, NoVerdict};
 pub use engine::{Engine, Health};

@@ -59,10 +59,11 @@ fn unblocked_at(rules: &Rules, check: &Check, now: Timestamp) -> Option<Timestam
     if check.assessment.score < BLOCKING_THRESHOLD {
         return None;
     }
+    let network = check.network.as_ref().map(|network| &network.summary);
     let (mut blocked, mut free) = (now, Timestamp::MAX);
     while let half @ 1.. = free.since(blocked).as_seconds() / 2 {
         let middle = blocked.plus(Period::seconds(half));
-        let score = rules.verdict(check.address, &check.summary, middle).assessment.score;
+        let score = rules.verdict(check.address, &check.summary, network, middle).assessment.score;
         if score < BLOCKING_THRESHOLD { free = middle } else { blocked = middle }
     }
     Some(free)

@@ -3,7 +3,7 @@
 use axum::Extension;
 use axum::extract::State;
 use repute_core::score::Constraint;
-use repute_core::{Address, CategorySet, Country, Name, Timestamp};
+use repute_core::{Address, CategorySet, Country, Name, Network, Timestamp};
 use repute_engine::{Caller, Check, Metered};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -86,7 +86,21 @@ pub(super) struct PublicCheck {
     isp: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
+    network: Option<ScoredNetwork>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     confidence_breakdown: Option<Breakdown>,
+}
+
+/// An IPv6 /64 with three or more reported hosts. Every address in it has at least its score.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct ScoredNetwork {
+    #[schema(value_type = String, example = "2001:db8:1:2::/64")]
+    range: Network,
+    reported_hosts: u32,
+    #[schema(maximum = 100)]
+    abuse_confidence_percentage: u8,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -114,7 +128,7 @@ pub(super) struct FullCheck {
 }
 
 /// The score is `min(maxConfidence, round(reportScore + diversityScore + honeypotBonus))`,
-/// unless a source lists the address higher.
+/// unless a source or its network lists the address higher.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Breakdown {
@@ -154,6 +168,11 @@ impl PublicCheck {
             categories: check.categories,
             country_code: check.country,
             isp: check.isp.take(),
+            network: check.network.as_ref().map(|network| ScoredNetwork {
+                range: network.range,
+                reported_hosts: network.summary.hosts(),
+                abuse_confidence_percentage: network.score,
+            }),
             confidence_breakdown: verbose.then(|| Breakdown {
                 report_score: shortened(assessment.report_score),
                 diversity_score: shortened(assessment.diversity_score),

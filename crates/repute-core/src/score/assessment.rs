@@ -19,6 +19,8 @@ crate::words! {
         Maximum = "maximum",
         /// A source lists the address higher than its reports do.
         ListedBySource = "listed_by_source",
+        /// The address's /64 scores higher than the address alone.
+        ListedByNetwork = "listed_by_network",
         Protected = "protected",
         NotRoutable = "not_routable",
     }
@@ -31,8 +33,8 @@ pub enum Immunity {
     NotRoutable,
 }
 
-/// A score and its terms: `min(max_confidence, round(sum of the terms))`, unless a source lists
-/// the address higher.
+/// A score and its terms: `min(max_confidence, round(sum of the terms))`, unless a source or
+/// its network lists the address higher.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Assessment {
     pub score: u8,
@@ -41,7 +43,7 @@ pub struct Assessment {
     pub honeypot_bonus: f64,
     pub max_confidence: u8,
     cap: Option<Constraint>,
-    listed_higher: bool,
+    raised_by: Option<Constraint>,
 }
 
 /// Figures that describe the reports behind an assessment. They are no terms of the score.
@@ -98,7 +100,7 @@ impl Summary {
             honeypot_bonus,
             max_confidence,
             cap: (sum > max_confidence).then_some(cap),
-            listed_higher: false,
+            raised_by: None,
         }
     }
 
@@ -128,11 +130,16 @@ fn saturate(sum: f64, scale: f64, most: f64) -> f64 {
 impl Assessment {
     /// Takes a source's confidence where it is the higher.
     pub fn or_listed_at(self, confidence: u8) -> Self {
-        if confidence > self.score {
-            Self { score: confidence, listed_higher: true, ..self }
-        } else {
-            self
-        }
+        self.raised_to(confidence, Constraint::ListedBySource)
+    }
+
+    /// Takes the score of the address's network where it is the higher.
+    pub fn or_in_network_at(self, score: u8) -> Self {
+        self.raised_to(score, Constraint::ListedByNetwork)
+    }
+
+    fn raised_to(self, score: u8, by: Constraint) -> Self {
+        if score > self.score { Self { score, raised_by: Some(by), ..self } } else { self }
     }
 
     pub fn overruled_by(self, immunity: Immunity) -> Self {
@@ -140,11 +147,11 @@ impl Assessment {
             Immunity::Protected => Constraint::Protected,
             Immunity::NotRoutable => Constraint::NotRoutable,
         };
-        Self { score: 0, max_confidence: 0, cap: Some(cap), listed_higher: false, ..self }
+        Self { score: 0, max_confidence: 0, cap: Some(cap), raised_by: None, ..self }
     }
 
     /// Every cap or override that took effect.
     pub fn constraints(&self) -> impl Iterator<Item = Constraint> + use<> {
-        self.cap.into_iter().chain(self.listed_higher.then_some(Constraint::ListedBySource))
+        self.cap.into_iter().chain(self.raised_by)
     }
 }

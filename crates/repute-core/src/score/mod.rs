@@ -10,6 +10,7 @@
 
 mod assessment;
 mod dossier;
+mod network;
 mod summary;
 mod testimony;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::assessment::{Assessment, Constraint, Evidence, Immunity};
 pub use self::dossier::{Dossier, Filed};
+pub use self::network::{NetworkEvidence, NetworkSummary, NetworkTestimony, Reach};
 pub use self::summary::{Pool, Summary};
 pub use self::testimony::{Burst, Testimony, Witness};
 use crate::{Period, Timestamp};

@@ -61,14 +61,23 @@ impl Summary {
         after: &Testimony,
         half_life: HalfLife,
     ) {
-        if !witness.has_weight() {
-            return;
+        if witness.has_weight() {
+            let before = before.map(|testimony| testimony.tally(half_life));
+            self.exchange(witness.standing, before, after.tally(half_life), half_life);
         }
-        let old = before.map_or_else(Tally::default, |testimony| testimony.tally(half_life));
-        let new = after.tally(half_life);
+    }
+
+    pub(super) fn exchange(
+        &mut self,
+        standing: Standing,
+        before: Option<Tally>,
+        new: Tally,
+        half_life: HalfLife,
+    ) {
+        let old = before.unwrap_or_default();
         self.categories |= new.categories;
 
-        let Some(pool) = self.slot(witness.standing).map(Option::get_or_insert_default) else {
+        let Some(pool) = self.slot(standing).map(Option::get_or_insert_default) else {
             return;
         };
         let newest = pool.newest.max(new.at);

@@ -6,6 +6,9 @@ use super::HalfLife;
 use crate::account::Standing;
 use crate::{AccountId, CategorySet, KeyId, ReportId, Timestamp};
 
+/// Repetition adds to a witness's volume up to this many bursts' worth.
+pub(super) const MOST_BURSTS: f64 = 4.0;
+
 /// Who speaks in a report: an account, or one key of a sensor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Witness {
@@ -55,7 +58,7 @@ impl Testimony {
 /// The sums over a run of bursts, valued at the time of the last.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tally {
-    /// Grows with repetition, up to four bursts' worth.
+    /// Grows with repetition.
     pub(super) volume: f64,
     /// That the witness spoke at all: never more than one burst's worth.
     pub(super) presence: f64,
@@ -71,7 +74,7 @@ impl Tally {
         let fade = half_life.fade(self.at, burst.at);
         let (volume, weight) = (self.volume * fade, weight(burst.categories));
         Self {
-            volume: volume.max((volume + weight).min(4.0 * weight)),
+            volume: volume.max((volume + weight).min(MOST_BURSTS * weight)),
             presence: (self.presence * fade).max(weight),
             faded_bursts: self.faded_bursts * fade + 1.0,
             bursts: self.bursts + 1,

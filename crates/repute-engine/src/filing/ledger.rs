@@ -7,14 +7,16 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use repute_core::account::Standing;
 use repute_core::report::{NewReport, Novelty, Report};
-use repute_core::score::{Burst, Dossier, Filed, HalfLife, Summary, Testimony, Witness};
+use repute_core::score::{Burst, Dossier, Filed, HalfLife, Reach, Summary, Testimony, Witness};
 use repute_core::{Address, CategorySet, Period, ReportId, Timestamp};
 use repute_net::geo::Databases;
 use repute_store::Transaction;
 
+use super::networks::{self, Growth};
 use super::recount::read_dossiers;
 use super::{Placement, Submission};
 use crate::Result;
+use crate::index::News;
 
 /// A submission that fits its quota, and the standing of its account.
 type Admitted<'s> = (&'s Submission, Standing);
@@ -133,31 +135,12 @@ impl Ledger {
 
     /// Returns the summaries of all the batch's addresses. One that the batch left unchanged may
     /// still be news to this node, if another stored the report that was repeated.
-    pub(super) async fn write(
-        mut self,
-        transaction: &mut Transaction,
-    ) -> Result<Vec<(Address, Summary)>> {
-        let mut testimonies = Vec::new();
-        for (subject @ (address, witness), dossier) in &self.dossiers {
-            let before = self.stored.get(subject);
-            if let Some(after) =
-                dossier.testimony(self.half_life).filter(|after| before != Some(after))
-            {
-                self.summaries.entry(*address).or_default().amend(
-                    witness,
-                    before,
-                    &after,
-                    self.half_life,
-                );
-                testimonies.push((*subject, after));
-            }
-        }
-        let changed = testimonies
-            .iter()
-            .filter(|((_, witness), _)| witness.has_weight())
-            .map(|((address, _), _)| *address);
+    pub(super) async fn write(mut self, transaction: &mut Transaction) -> Result<News> {
+        let growths = self.amend_summaries();
+        let changed =
+            growths.iter().filter(|it| it.testimonies.iter().any(|(by, ..)| by.has_weight()));
         let summary = |address| self.summaries.get(&address).copied().unwrap_or_default();
-        let summaries = changed.dedup().map(|address| (address, summary(address))).collect_vec();
+        let summaries = changed.map(|it| (it.host, summary(it.host))).collect_vec();
         let scored = |report: Report| Report {
             score: summary(report.address).assess(report.received_at, self.half_life).score,
             ..report
@@ -169,9 +152,35 @@ impl Ledger {
         for (id, added) in self.additions {
             transaction.add_categories(id, added).await?;
         }
-        transaction.put_testimonies(&testimonies).await?;
+        let testimonies = growths.iter().flat_map(|it| {
+            it.testimonies.iter().map(|(witness, _, after)| ((it.host, *witness), *after))
+        });
+        transaction.put_testimonies(&testimonies.collect_vec()).await?;
         transaction.put_summaries(&summaries).await?;
-        Ok(self.summaries.into_iter().collect())
+        Ok(News {
+            networks: networks::amend(transaction, &growths, self.half_life).await?,
+            summaries: self.summaries.into_iter().collect(),
+        })
+    }
+
+    /// Says for each of the batch's addresses what changed.
+    fn amend_summaries(&mut self) -> Vec<Growth> {
+        let mut growths = Vec::new();
+        for (host, dossiers) in &self.dossiers.iter().chunk_by(|((address, _), _)| *address) {
+            let summary = self.summaries.entry(host).or_default();
+            let (reach, mut testimonies) = (Reach::of(summary), Vec::new());
+            for (subject @ (_, witness), dossier) in dossiers {
+                let before = self.stored.get(subject);
+                if let Some(after) =
+                    dossier.testimony(self.half_life).filter(|after| before != Some(after))
+                {
+                    summary.amend(witness, before, &after, self.half_life);
+                    testimonies.push((*witness, before.copied(), after));
+                }
+            }
+            growths.push(Growth { host, reach: [reach, Reach::of(summary)], testimonies });
+        }
+        growths
     }
 }
 

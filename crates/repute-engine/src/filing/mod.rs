@@ -4,6 +4,7 @@
 //! Reports are checked before they queue, and a quota refuses only its own submission.
 
 mod ledger;
+pub(crate) mod networks;
 mod queue;
 mod recount;
 
@@ -60,14 +61,14 @@ impl Engine {
         let mut ledger = Ledger::open(&mut transaction, &admitted, half_life, burst).await?;
         let novelty = |address| self.novelty(address);
         let mut placements = ledger.file(&admitted, &self.geo.current(), novelty, now).into_iter();
-        let summaries = ledger.write(&mut transaction).await?;
+        let news = ledger.write(&mut transaction).await?;
 
         let charges =
             admitted.iter().map(|(it, _)| (Counter::Reports(it.account), it.reports.len() as u64));
         let charges = charges.into_grouping_map().sum().into_iter().collect();
         let usage = transaction.add_usage(now.day(), charges).await?;
 
-        self.follow_own(&transaction.commit().await?, &summaries).await;
+        self.follow_own(&transaction.commit().await?, &news).await;
         self.counters.learn(now.day(), &[], &usage);
 
         let outcomes = submissions.iter().zip(admissions).map(|(submission, admission)| {

@@ -8,6 +8,7 @@ use repute_core::score::{Dossier, Summary, Witness};
 use repute_core::{AccountId, Address};
 use repute_store::{Reader, Transaction};
 
+use super::networks;
 use crate::Result;
 
 /// Brings the evidence up to date after each account's reports about the address paired with it
@@ -35,7 +36,8 @@ pub(crate) async fn recount(
     let summary =
         |address| Summary::of(by_address.get(address).into_iter().flatten().copied(), half_life);
     let summaries = addresses.iter().map(|address| (*address, summary(address))).collect_vec();
-    Ok(transaction.put_summaries(&summaries).await?)
+    transaction.put_summaries(&summaries).await?;
+    networks::recount(transaction, &networks::homes(addresses), half_life).await
 }
 
 /// Gives each account's reports about the address paired with it this standing.

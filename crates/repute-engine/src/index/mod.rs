@@ -9,13 +9,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
-use repute_core::Address;
 use repute_core::protected::ProtectedRange;
-use repute_core::score::{HalfLife, Summary};
+use repute_core::score::{HalfLife, NetworkSummary, Summary};
+use repute_core::{Address, Network};
 
 pub(crate) use self::claims::{Claims, ListedSource};
 pub(crate) use self::rules::Rules;
 pub(crate) use self::summaries::Summaries;
+
+/// The evidence on some addresses, as the database has it.
+#[derive(Default)]
+pub(crate) struct News {
+    pub(crate) summaries: Vec<(Address, Summary)>,
+    /// Those of the addresses' networks that are scored.
+    pub(crate) networks: Vec<(Network, NetworkSummary)>,
+}
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -33,6 +41,17 @@ impl Index {
         self.summaries.read().get(address)
     }
 
+    /// The summary of the address's network, if that is scored.
+    pub(crate) fn network(&self, host: Address) -> Option<NetworkSummary> {
+        let home = host.home()?;
+        self.summaries.read().networks.get(&home).copied()
+    }
+
+    /// All scored networks, in order.
+    pub(crate) fn networks(&self) -> Vec<Network> {
+        self.summaries.read().networks.keys().copied().collect()
+    }
+
     /// Up to `most` summaries from `first` on. Long walks go by pages, so that reports get in between.
     pub(crate) fn summaries_from(&self, first: Address, most: usize) -> Vec<(Address, Summary)> {
         self.summaries.read().starting_at(first).take(most).collect()
@@ -40,6 +59,18 @@ impl Index {
 
     pub(crate) fn rules(&self) -> Arc<Rules> {
         Arc::clone(&self.rules.read())
+    }
+
+    pub(crate) fn learn(&self, News { summaries, networks }: &News) {
+        let scored = foldhash::HashMap::from_iter(networks.iter().copied());
+        for home in summaries.iter().filter_map(|(address, _)| address.home()) {
+            let held = &mut self.summaries.write().networks;
+            match scored.get(&home) {
+                Some(summary) => held.insert(home, *summary),
+                None => held.remove(&home),
+            };
+        }
+        self.update(summaries);
     }
 
     pub(crate) fn update(&self, summaries: &[(Address, Summary)]) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use repute_core::score::{Assessment, HalfLife, Immunity, Summary};
+use repute_core::score::{Assessment, HalfLife, Immunity, NetworkSummary, Summary};
 use repute_core::source::{Claim, Label};
 use repute_core::{Address, CategorySet, Name, Network, RangeMap, Timestamp};
 
@@ -30,27 +30,41 @@ impl Rules {
         &self,
         address: Address,
         summary: &Summary,
+        network: Option<&NetworkSummary>,
         now: Timestamp,
     ) -> Verdict<'_> {
         let claim = self.claim(address.into(), now);
         let protected_as = self.protected.covering(address).last().map(|(_, reason)| reason);
+        let around = network.and_then(|network| self.claim_by_hosts(network, now));
 
         let mut assessment = summary
             .assess(now, self.half_life)
+            .or_in_network_at(around.map_or(0, |around| around.confidence))
             .or_listed_at(claim.map_or(0, |claim| claim.confidence));
         if protected_as.is_some() {
             assessment = assessment.overruled_by(Immunity::Protected);
         } else if !address.is_routable() {
             assessment = assessment.overruled_by(Immunity::NotRoutable);
         }
+        let hearsay = claim.into_iter().chain(around).reduce(Claim::merge);
         Verdict {
             assessment,
             categories: summary.categories()
-                | claim.map_or(CategorySet::EMPTY, |claim| claim.categories),
-            last_reported: summary.last_reported().or(claim.map(|claim| claim.seen_at)),
+                | hearsay.map_or(CategorySet::EMPTY, |claim| claim.categories),
+            last_reported: summary.last_reported().or(hearsay.map(|claim| claim.seen_at)),
             protected_as,
             is_claimed: claim.is_some(),
         }
+    }
+
+    /// What the reports on a network's hosts say about every address in it.
+    pub(crate) fn claim_by_hosts(&self, network: &NetworkSummary, now: Timestamp) -> Option<Claim> {
+        let summary = network.counted();
+        Some(Claim {
+            seen_at: summary.last_reported()?,
+            confidence: summary.assess(now, self.half_life).score,
+            categories: summary.categories(),
+        })
     }
 
     /// What the sources together say about all of `range`.

@@ -1,27 +1,32 @@
-//! The summary of every reported address, packed small.
+//! The summary of every reported address, packed small, and of every scored network.
+
+use std::collections::BTreeMap;
 
 use repute_core::account::Standing;
-use repute_core::score::{Pool, Summary};
-use repute_core::{Address, CategorySet, Timestamp};
+use repute_core::score::{NetworkSummary, Pool, Summary};
+use repute_core::{Address, CategorySet, Network, Timestamp};
 
 use super::sorted_map::SortedMap;
 
 #[derive(Default)]
-pub(crate) struct Summaries(SortedMap<Packed>);
+pub(crate) struct Summaries {
+    addresses: SortedMap<Packed>,
+    pub(crate) networks: BTreeMap<Network, NetworkSummary>,
+}
 
 impl Summaries {
     pub(crate) fn get(&self, address: Address) -> Summary {
-        self.0.get(address).map(Packed::unpack).unwrap_or_default()
+        self.addresses.get(address).map(Packed::unpack).unwrap_or_default()
     }
 
     pub(crate) fn starting_at(&self, first: Address) -> impl Iterator<Item = (Address, Summary)> {
-        self.0.starting_at(first).map(|(address, packed)| (*address, packed.unpack()))
+        self.addresses.starting_at(first).map(|(address, packed)| (*address, packed.unpack()))
     }
 
     /// An empty summary removes its address.
     pub(crate) fn update(&mut self, summaries: &[(Address, Summary)]) {
         for (address, summary) in summaries {
-            self.0.set(*address, Packed::new(summary));
+            self.addresses.set(*address, Packed::new(summary));
         }
     }
 }

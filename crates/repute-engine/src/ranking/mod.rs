@@ -72,6 +72,8 @@ impl Shelf {
 pub(crate) struct Ranking {
     /// By score, from 0 to 100.
     shelves: Vec<Shelf>,
+    /// The networks that are scored as a whole, in order.
+    networks: Arc<[Network]>,
     boards: Boards,
     rules: Arc<Rules>,
     scored_at: Timestamp,

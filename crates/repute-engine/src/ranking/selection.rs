@@ -20,7 +20,7 @@ pub struct ListQuery {
     /// An entry needs any one of these.
     pub categories: Option<CategorySet>,
     pub family: Option<Family>,
-    /// Whether the sources' ranges are listed too. A range then stands for the entries in it.
+    /// Whether ranges are listed too. A range then stands for the entries in it.
     pub ranges: bool,
     pub limit: usize,
 }

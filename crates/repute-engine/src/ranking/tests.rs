@@ -148,13 +148,13 @@ proptest! {
 
         prop_assert_eq!((selection.count, selection.total), (entries.len(), entries.len()));
         for address in (0..=255).map(host) {
-            let score = rules.verdict(address, &index.summary(address), now()).assessment.score;
+            let score = rules.verdict(address, &index.summary(address), None, now()).assessment.score;
             let holders = entries.iter().filter(|entry| entry.range.contains(address)).count();
             prop_assert_eq!(holders, usize::from(score >= minimum_score), "{}", address);
         }
         for entry in list(&ranking, ListQuery { ranges: false, ..query }).0 {
             let address = entry.range.single().unwrap();
-            let verdict = rules.verdict(address, &index.summary(address), now());
+            let verdict = rules.verdict(address, &index.summary(address), None, now());
             prop_assert_eq!((entry.score, Some(entry.last_reported)), (verdict.assessment.score, verdict.last_reported));
         }
     }

@@ -98,6 +98,21 @@ CREATE TABLE evidence (
     PRIMARY KEY (address, account_id, sensor_key, standing, echo)
 );
 
+CREATE TABLE networks (
+    address BYTEA PRIMARY KEY,
+    record  BYTEA NOT NULL
+);
+
+CREATE TABLE network_testimonies (
+    address    BYTEA NOT NULL REFERENCES networks ON DELETE CASCADE,
+    account_id BIGINT NOT NULL,
+    sensor_key BIGINT NOT NULL,
+    standing   TEXT NOT NULL,
+    echo       BOOLEAN NOT NULL,
+    record     BYTEA NOT NULL,
+    PRIMARY KEY (address, account_id, sensor_key, standing, echo)
+);
+
 CREATE TABLE totals (
     grain         TEXT NOT NULL,
     category      BIGINT NOT NULL,

@@ -105,6 +105,22 @@ CREATE TABLE evidence (
     PRIMARY KEY (address, account_id, sensor_key, standing, echo)
 ) STRICT, WITHOUT ROWID;
 
+-- Derived from evidence, for each IPv6 /64 with three reported hosts, under its first address.
+CREATE TABLE networks (
+    address BLOB PRIMARY KEY,
+    record  BLOB NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE network_testimonies (
+    address    BLOB NOT NULL REFERENCES networks ON DELETE CASCADE,
+    account_id INTEGER NOT NULL,
+    sensor_key INTEGER NOT NULL,
+    standing   TEXT NOT NULL,
+    echo       INTEGER NOT NULL,
+    record     BLOB NOT NULL,
+    PRIMARY KEY (address, account_id, sensor_key, standing, echo)
+) STRICT, WITHOUT ROWID;
+
 -- Derived from reports. A total is its row here plus its share of unsettled_totals.
 CREATE TABLE totals (
     grain         TEXT NOT NULL,

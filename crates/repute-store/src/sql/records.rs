@@ -51,7 +51,7 @@ impl Column for Entries {
 mod tests {
     use repute_core::account::Standing;
     use repute_core::report::Report;
-    use repute_core::score::{Dossier, HalfLife, Summary};
+    use repute_core::score::{Dossier, HalfLife, NetworkEvidence, Summary};
     use repute_core::testing::{address, network, time};
     use repute_core::totals::Contribution;
     use repute_core::{AccountId, CategorySet};
@@ -70,6 +70,8 @@ mod tests {
         let testimony =
             Dossier::from_history(vec![report.burst()]).testimony(HalfLife::default()).unwrap();
         let summary = Summary::of([(&report.witness(), &testimony)], HalfLife::default());
+        let said = [((address("2001:db8::1"), report.witness()), testimony)];
+        let hosts = NetworkEvidence::of(&said, HalfLife::default());
         let claim = Claim {
             confidence: 90,
             categories: CategorySet::of(&[14]),
@@ -87,6 +89,8 @@ mod tests {
             [
                 hex(&Record(testimony)),
                 hex(&Record(summary)),
+                hex(&Record(hosts.testimonies[&report.witness()])),
+                hex(&Record(hosts.summary)),
                 hex(&Record(Vec::from_iter(Contribution::of(&report)))),
                 hex(&Entries(vec![(network("198.51.100.0/24"), claim)])),
                 hex(&Record(changes)),

@@ -151,7 +151,7 @@ impl Transaction {
     }
 }
 
-fn bind_key<'c>(
+pub(super) fn bind_key<'c>(
     statement: Statement<'c>,
     (address, witness): &(Address, Witness),
 ) -> Statement<'c> {
@@ -163,7 +163,9 @@ fn bind_key<'c>(
         .bind(&witness.echo)
 }
 
-fn testimony(row: &Row) -> Result<((Address, Witness), Testimony)> {
+pub(super) fn testimony<T: Serialize + DeserializeOwned>(
+    row: &Row,
+) -> Result<((Address, Witness), T)> {
     let witness = Witness::new(
         row.get("account_id")?,
         row.get("standing")?,

@@ -13,6 +13,7 @@ mod installation;
 pub(crate) mod jobs;
 mod keys;
 mod links;
+mod networks;
 pub(crate) mod outbox;
 mod policies;
 mod protection;

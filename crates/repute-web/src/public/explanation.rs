@@ -12,16 +12,30 @@ pub(super) fn explain(check: &Check, visit: &Visit) -> Vec<String> {
     if score::is_not_routable(check) || check.protected_as.is_some() {
         return constraints.collect();
     }
+    let network = check.network.as_ref().map(|network| {
+        format!(
+            "{} addresses of its network, {}, were reported. One subscriber usually holds such a \
+             network, so every address in it scores at least {}.",
+            network.summary.hosts(),
+            network.range,
+            network.score,
+        )
+    });
     let Some(newest) = check.summary.last_reported() else {
-        return vec![
-            if check.listed_by.is_empty() {
+        let unreported = match (&network, check.listed_by.is_empty()) {
+            (None, true) => {
                 "Nobody has reported this address, and no imported list names it. That is no \
                  proof of good conduct, only that nothing is known against it."
-            } else {
+            }
+            (None, false) => {
                 "Nobody has reported this address here. Its score comes from an imported list."
             }
-            .into(),
-        ];
+            (Some(_), true) => "Nobody has reported this very address.",
+            (Some(_), false) => {
+                "Nobody has reported this very address, but an imported list names it."
+            }
+        };
+        return std::iter::once(unreported.into()).chain(network).collect();
     };
 
     let (reports, when) = (check.summary.reports(), visit.relative(newest));
@@ -37,7 +51,7 @@ pub(super) fn explain(check: &Check, visit: &Visit) -> Vec<String> {
         let left = (check.evidence.recency_weight * 100.0).ceil();
         format!("Reports fade: even the newest has at most {left}% of its weight left.")
     });
-    std::iter::once(reported).chain(sensed).chain(faded).chain(constraints).collect()
+    std::iter::once(reported).chain(sensed).chain(faded).chain(constraints).chain(network).collect()
 }
 
 fn of_constraint(constraint: Constraint) -> Option<&'static str> {
@@ -60,6 +74,6 @@ fn of_constraint(constraint: Constraint) -> Option<&'static str> {
              it cannot be reported. If your logs show it as an attacker, they may be naming \
              your own proxy."
         }
-        Constraint::Maximum => return None,
+        Constraint::Maximum | Constraint::ListedByNetwork => return None,
     })
 }

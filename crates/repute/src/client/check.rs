@@ -133,7 +133,16 @@ fn print(results: &[Value]) -> io::Result<()> {
         let note = match (check.get("whitelistReason"), field(check, "listedBy")) {
             (Some(reason), _) => format!("protected: {}", super::cell(reason)),
             (None, sources) if sources != "-" => format!("listed by {sources}"),
-            _ => String::new(),
+            _ => check
+                .get("network")
+                .map(|it| {
+                    format!(
+                        "{} hosts of {} reported",
+                        field(it, "reportedHosts"),
+                        field(it, "range")
+                    )
+                })
+                .unwrap_or_default(),
         };
         let [ip, score, reports, last, categories, country, isp] = [
             "ip",

@@ -1,6 +1,7 @@
 //! The score's scenarios and promises, on histories filed the way the service files them.
 
 mod bursts;
+mod networks;
 mod promises;
 mod scenarios;
 

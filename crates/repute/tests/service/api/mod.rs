@@ -17,6 +17,7 @@ mod comments;
 mod errors;
 mod group_list;
 mod limits;
+mod networks;
 mod nodes;
 mod protection;
 mod quotas;
