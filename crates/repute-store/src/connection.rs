@@ -6,6 +6,7 @@ use repute_core::{ReportId, Timestamp};
 use sqlx::pool::PoolConnection;
 use sqlx::{Postgres, Sqlite};
 
+use crate::postgres::{Line, Turn, guarded};
 use crate::sql::{Connection, Statement};
 use crate::{Change, LogEntry, Result};
 
@@ -16,25 +17,39 @@ pub(crate) enum Link {
     PostgresTransaction(sqlx::Transaction<'static, Postgres>),
 }
 
+impl Link {
+    fn connection(&mut self) -> Connection<'_> {
+        match self {
+            Self::Sqlite(link) => Connection::Sqlite(link),
+            Self::SqliteTransaction(link) => Connection::Sqlite(link),
+            Self::Postgres(link) => Connection::Postgres(link),
+            Self::PostgresTransaction(link) => Connection::Postgres(link),
+        }
+    }
+}
+
 /// A connection for reading.
-pub struct Reader(Link);
+pub struct Reader {
+    link: Link,
+    line: Option<Line>,
+}
 
 impl Reader {
     pub(crate) fn new(link: Link) -> Self {
-        Self(link)
+        Self { link, line: None }
+    }
+
+    /// Has its statements fail when `line` is cut.
+    pub(crate) fn on(self, line: Line) -> Self {
+        Self { line: Some(line), ..self }
     }
 
     pub(crate) fn sql(&mut self, text: &'static str) -> Statement<'_> {
-        Statement::new(self.connection(), text)
+        Statement::new(self.link.connection(), text).on(self.line.as_ref())
     }
 
     pub(crate) fn connection(&mut self) -> Connection<'_> {
-        match &mut self.0 {
-            Link::Sqlite(link) => Connection::Sqlite(link),
-            Link::SqliteTransaction(link) => Connection::Sqlite(link),
-            Link::Postgres(link) => Connection::Postgres(link),
-            Link::PostgresTransaction(link) => Connection::Postgres(link),
-        }
+        self.link.connection()
     }
 }
 
@@ -42,18 +57,20 @@ impl Reader {
 pub struct Unordered(Reader);
 
 impl Unordered {
-    pub(crate) fn new(link: Link) -> Self {
-        Self(Reader(link))
+    pub(crate) fn new(transaction: Reader) -> Self {
+        Self(transaction)
     }
 
-    /// Returns once the transaction is durable.
+    /// Returns once the transaction is durable. One that fails as unavailable may be, too.
     pub async fn commit(self) -> Result<()> {
-        match self.0.0 {
-            Link::SqliteTransaction(transaction) => transaction.commit().await?,
-            Link::PostgresTransaction(transaction) => transaction.commit().await?,
-            Link::Sqlite(_) | Link::Postgres(_) => {}
+        let Reader { link, line } = self.0;
+        match link {
+            Link::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
+            Link::PostgresTransaction(transaction) => {
+                guarded(line.as_ref(), transaction.commit()).await
+            }
+            Link::Sqlite(_) | Link::Postgres(_) => Ok(()),
         }
-        Ok(())
     }
 }
 
@@ -66,16 +83,18 @@ pub struct Transaction {
     /// The totals of earlier days are final.
     pub(crate) sealed_before: Timestamp,
     pub(crate) last_report_id: ReportId,
+    _turn: Option<Turn>,
 }
 
 impl Transaction {
-    pub(crate) async fn begin(mut inner: Unordered) -> Result<Self> {
+    pub(crate) async fn begin(mut inner: Unordered, turn: Option<Turn>) -> Result<Self> {
         let (position, sealed_before, last_report_id) = inner.take_log_position().await?;
         Ok(Self {
             inner,
             entry: LogEntry { position, changes: Vec::new() },
             sealed_before,
             last_report_id,
+            _turn: turn,
         })
     }
 

@@ -16,6 +16,10 @@ pub enum StoreError {
         "the database has schema version {found}, and this program knows only up to {known}; run a newer Repute"
     )]
     TooNew { found: usize, known: usize },
+    #[error(
+        "TLS failed: {0}. Name the server's CA with ?sslrootcert=FILE and its host as the certificate does, or on a private network add ?sslmode=disable"
+    )]
+    Untrusted(String),
     #[error("the file is a database of some other program")]
     Foreign,
 }

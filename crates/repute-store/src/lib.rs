@@ -8,6 +8,7 @@ mod error;
 mod location;
 mod migrate;
 mod pools;
+mod postgres;
 mod sql;
 mod tables;
 #[cfg(feature = "testing")]
@@ -17,6 +18,7 @@ pub use connection::{Reader, Transaction, Unordered};
 pub use error::{Result, StoreError};
 pub use location::Location;
 pub use pools::Store;
+pub use postgres::PostgresSettings;
 pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
 pub use tables::outbox::Parcel;

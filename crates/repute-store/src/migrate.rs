@@ -37,10 +37,9 @@ pub(crate) async fn run(store: &Store) -> Result<()> {
     // Processes that start together take turns here, and all but the first find nothing to do.
     let mut transaction = store.write_unordered().await?;
     if let Connection::Postgres(_) = transaction.connection() {
-        transaction
-            .sql("SELECT pg_advisory_xact_lock(hashtext('repute schema'))")
-            .execute()
-            .await?;
+        const TAKE_TURN: &str =
+            "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('repute schema'))";
+        transaction.connection().run_script(TAKE_TURN).await?;
     }
     let found = version(&mut transaction).await?;
     if found == 0 {

@@ -2,20 +2,21 @@
 
 use std::fs::OpenOptions;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Executor, PgPool, SqlitePool};
+use sqlx::{ConnectOptions, SqlitePool};
 
 use crate::connection::Link;
+use crate::postgres::{PostgresSettings, Server};
 use crate::{Location, Reader, Result, StoreError, Transaction, Unordered, migrate};
 
 /// How long a call waits for a connection or a lock before the database counts as unavailable.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Room for each statement in every size of batch.
-const CACHED_STATEMENTS: usize = 400;
+pub(crate) const CACHED_STATEMENTS: usize = 400;
 
 #[derive(Clone)]
 pub struct Store(Pools);
@@ -27,50 +28,75 @@ enum Pools {
         readers: SqlitePool,
         writer: SqlitePool,
     },
-    Postgres(PgPool),
+    Postgres(Arc<Server>),
 }
 
 impl Store {
     /// Opens the database and migrates it. A missing SQLite file is created.
     pub async fn open(location: &Location) -> Result<Self> {
+        Self::open_with(location, &PostgresSettings::default()).await
+    }
+
+    pub async fn open_with(location: &Location, settings: &PostgresSettings) -> Result<Self> {
         let store = Self(match location {
             Location::Sqlite(path) => open_sqlite(path).await?,
-            Location::Postgres(url) => open_postgres(url).await?,
+            Location::Postgres(url) => Pools::Postgres(Server::open(url, settings).await?.into()),
         });
         migrate::run(&store).await?;
         Ok(store)
     }
 
+    /// Whether the database is of the kind that several nodes share.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.0, Pools::Postgres(_))
+    }
+
+    /// Asks the database nothing. While this is false, every call fails at once.
+    pub fn is_reachable(&self) -> bool {
+        match &self.0 {
+            Pools::Sqlite { .. } => true,
+            Pools::Postgres(server) => server.is_reachable(),
+        }
+    }
+
     /// A connection on which each statement sees the latest commit.
     pub async fn read(&self) -> Result<Reader> {
-        Ok(Reader::new(match &self.0 {
-            Pools::Sqlite { readers, .. } => Link::Sqlite(readers.acquire().await?),
-            Pools::Postgres(pool) => Link::Postgres(pool.acquire().await?),
-        }))
+        Ok(match &self.0 {
+            Pools::Sqlite { readers, .. } => Reader::new(Link::Sqlite(readers.acquire().await?)),
+            Pools::Postgres(server) => server.acquire().await?,
+        })
     }
 
     /// A connection on which all statements see the same commit.
     pub async fn snapshot(&self) -> Result<Reader> {
-        const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
-        Ok(Reader::new(match &self.0 {
-            Pools::Sqlite { readers, .. } => Link::SqliteTransaction(readers.begin().await?),
-            Pools::Postgres(pool) => Link::PostgresTransaction(pool.begin_with(BEGIN).await?),
-        }))
+        // It holds up no writer, so it may take its time.
+        const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+            SET LOCAL idle_in_transaction_session_timeout = 0";
+        Ok(match &self.0 {
+            Pools::Sqlite { readers, .. } => {
+                Reader::new(Link::SqliteTransaction(readers.begin().await?))
+            }
+            Pools::Postgres(server) => server.begin(BEGIN).await?,
+        })
     }
 
     /// Begins a transaction that takes the next place in the change log. Only one runs at a
     /// time across all processes, so keep it short.
     pub async fn write(&self) -> Result<Transaction> {
-        Transaction::begin(self.write_unordered().await?).await
+        let turn = match &self.0 {
+            Pools::Sqlite { .. } => None,
+            Pools::Postgres(server) => Some(server.await_turn().await?),
+        };
+        Transaction::begin(self.write_unordered().await?, turn).await
     }
 
     /// Begins a transaction for what no other process needs to hear of.
     pub async fn write_unordered(&self) -> Result<Unordered> {
         Ok(Unordered::new(match &self.0 {
             Pools::Sqlite { writer, .. } => {
-                Link::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+                Reader::new(Link::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?))
             }
-            Pools::Postgres(pool) => Link::PostgresTransaction(pool.begin().await?),
+            Pools::Postgres(server) => server.begin("BEGIN").await?,
         }))
     }
 
@@ -81,7 +107,7 @@ impl Store {
                 readers.close().await;
                 writer.close().await;
             }
-            Pools::Postgres(pool) => pool.close().await,
+            Pools::Postgres(server) => server.close().await,
         }
     }
 }
@@ -138,20 +164,4 @@ fn create_private(path: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.append(true).create(true).open(path).map(drop)
-}
-
-async fn open_postgres(url: &str) -> Result<Pools> {
-    let options = url
-        .parse::<PgConnectOptions>()?
-        .application_name("repute")
-        .statement_cache_capacity(CACHED_STATEMENTS)
-        .disable_statement_logging();
-    // A pool retries until its patience ends and then hides the cause.
-    options.connect().await?.close().await?;
-    // A plan that was cached while a table was small would go on scanning it as it grows.
-    const PLAN_EACH_TIME: &str = "SET plan_cache_mode = force_custom_plan";
-    let pool = PgPoolOptions::new().max_connections(10).acquire_timeout(PATIENCE).after_connect(
-        |connection, _| Box::pin(async { connection.execute(PLAN_EACH_TIME).await.map(drop) }),
-    );
-    Ok(Pools::Postgres(pool.connect_lazy_with(options)))
 }

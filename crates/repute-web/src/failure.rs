@@ -94,7 +94,7 @@ impl Failure {
             }
             Self::Refused(error @ (Error::Loading | Error::Overloaded | Error::Unavailable(_))) => {
                 if let Error::Unavailable(cause) = error {
-                    tracing::warn!(%request_id, cause, "a page was refused");
+                    tracing::debug!(%request_id, cause, "a page was refused");
                 }
                 let cause = Problem::new(error).message;
                 (

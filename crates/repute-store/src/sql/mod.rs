@@ -17,6 +17,7 @@ use sqlx::{Arguments, AssertSqlSafe, PgConnection, Row as _, SqliteConnection};
 
 pub(crate) use self::columns::Column;
 pub(crate) use self::records::{Entries, Record};
+use crate::postgres::{Line, guarded};
 use crate::{Result, StoreError};
 
 /// The most rows in one statement. Each count is a statement of its own to prepare and cache.
@@ -40,6 +41,7 @@ impl Connection<'_> {
 
 pub(crate) struct Statement<'c> {
     target: Target<'c>,
+    line: Option<&'c Line>,
     text: Cow<'static, str>,
     bound: usize,
     unbindable: Option<BoxDynError>,
@@ -75,7 +77,11 @@ impl<'c> Statement<'c> {
             Connection::Sqlite(connection) => Target::Sqlite(connection, Default::default()),
             Connection::Postgres(connection) => Target::Postgres(connection, Default::default()),
         };
-        Self { target, text: text.into(), bound: 0, unbindable: None }
+        Self { target, line: None, text: text.into(), bound: 0, unbindable: None }
+    }
+
+    pub(crate) fn on(self, line: Option<&'c Line>) -> Self {
+        Self { line, ..self }
     }
 
     /// Gives the next `?` its value.
@@ -102,7 +108,9 @@ impl<'c> Statement<'c> {
 
     /// Returns the number of rows changed.
     pub(crate) async fn execute(self) -> Result<u64> {
-        on_either!(self, |query, connection| Ok(query.execute(connection).await?.rows_affected()))
+        on_either!(self, |query, connection| {
+            Ok(guarded(self.line, query.execute(connection)).await?.rows_affected())
+        })
     }
 
     pub(crate) async fn changes_a_row(self) -> Result<bool> {
@@ -111,7 +119,8 @@ impl<'c> Statement<'c> {
 
     pub(crate) async fn all<T>(self, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
         on_either!(self, |query, connection| {
-            query.fetch_all(connection).await?.into_iter().map(|row| read(&row.into())).collect()
+            let rows = guarded(self.line, query.fetch_all(connection)).await?;
+            rows.into_iter().map(|row| read(&row.into())).collect()
         })
     }
 

@@ -33,7 +33,7 @@ impl Server {
         let listener = TcpListener::bind(settings.listen)
             .await
             .with_context(|| format!("cannot listen on {}", settings.listen))?;
-        let store = Store::open(&settings.database)
+        let store = Store::open_with(&settings.database, &settings.postgres)
             .await
             .with_context(|| format!("cannot open {}", settings.database))?;
         let address = listener.local_addr()?;

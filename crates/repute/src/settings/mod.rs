@@ -14,7 +14,7 @@ use repute_engine::settings::{Accounts, Lists, Relay, Reports, Score, Statistics
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
 use repute_net::post::{MailFolder, MailSettings, Mailer, SetupError, SmsSettings, Texter};
-use repute_store::Location;
+use repute_store::{Location, PostgresSettings};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -45,6 +45,7 @@ pub struct Settings {
     pub lists: Lists,
     pub log: logging::Settings,
     pub mail: MailSettings,
+    pub postgres: PostgresSettings,
     pub quotas: Quotas,
     pub relay: Relay,
     pub reports: Reports,
@@ -85,6 +86,7 @@ impl Default for Settings {
             lists: Default::default(),
             log: Default::default(),
             mail: Default::default(),
+            postgres: Default::default(),
             quotas: Default::default(),
             relay: Default::default(),
             reports: Default::default(),
@@ -180,6 +182,11 @@ impl Settings {
         ensure!(
             self.lists.rescore_every <= Period::minutes(15),
             "the setting lists.rescore_every must be 15m or less"
+        );
+        let fewest = PostgresSettings::FEWEST_CONNECTIONS;
+        ensure!(
+            self.postgres.connections >= fewest,
+            "the setting postgres.connections must be at least {fewest}"
         );
         self.public_url(self.listen)?;
         self.transports()?;

@@ -61,6 +61,8 @@ impl App {
             ("listen", "127.0.0.1:0"),
             ("trusted_proxies", "127.0.0.1"),
             ("reports.timeout", "2m"),
+            ("postgres.timeout", "2m"),
+            ("postgres.idle_transaction", "2m"),
         ];
         let flags = usual
             .iter()
