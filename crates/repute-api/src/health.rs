@@ -13,10 +13,14 @@ pub(crate) fn routes() -> Router<Api> {
 }
 
 /// A degraded node stays in rotation: all nodes lose the database together, and checks still work.
-async fn readiness(State(api): State<Api>) -> (StatusCode, &'static str) {
+/// One that is behind leaves it, since it may still take a revoked key.
+async fn readiness(State(api): State<Api>) -> (StatusCode, String) {
     match api.engine.health() {
-        Health::Loading => (StatusCode::SERVICE_UNAVAILABLE, "loading\n"),
-        Health::Ready => (StatusCode::OK, "ready\n"),
-        Health::Degraded => (StatusCode::OK, "degraded: the database is unavailable\n"),
+        Health::Loading => (StatusCode::SERVICE_UNAVAILABLE, "loading\n".into()),
+        Health::Ready => (StatusCode::OK, "ready\n".into()),
+        Health::Degraded => (StatusCode::OK, "degraded: the database is unavailable\n".into()),
+        Health::Behind(lag) => {
+            (StatusCode::SERVICE_UNAVAILABLE, format!("behind: {lag} after the database\n"))
+        }
     }
 }

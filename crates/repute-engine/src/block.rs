@@ -35,7 +35,7 @@ impl Engine {
         if range.prefix_len() < widest {
             return Ok(BlockCheck::TooWide { widest });
         }
-        self.charge_checks(caller, 1)?;
+        self.charge_checks(caller, 1).await?;
         let known = self.ranking_at_hand().await?.search(Search::Range(range), MOST_ADDRESSES);
         Ok(BlockCheck::Known(known.into_iter().map(|address| self.look_up(address)).collect()))
     }

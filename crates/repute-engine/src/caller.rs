@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
+use std::time::Duration;
 
 use repute_core::Address;
 use repute_core::account::{Account, Feature, Key, KeyHash, PlainKey, Site};
 use repute_core::quota::{Allowance, Counter, Limit};
 
-use crate::{Engine, Error, Health, Result};
+use crate::{Engine, Error, Result};
 
 /// An account that is calling.
 #[derive(Debug)]
@@ -72,7 +73,7 @@ pub struct Metered<T> {
 
 impl Engine {
     pub fn ensure_loaded(&self) -> Result<()> {
-        if self.health() == Health::Loading { Err(Error::Loading) } else { Ok(()) }
+        if self.is_loaded() { Ok(()) } else { Err(Error::Loading) }
     }
 
     /// A key that is not valid is refused, even where none is needed.
@@ -98,17 +99,38 @@ impl Engine {
         self.counters.allowance(counter, limit, self.now())
     }
 
+    /// Where the quotas of checks and reports stand, with what other nodes have counted up to a
+    /// second ago. Without the database it is what this node knows.
+    pub async fn allowances(&self, caller: &Caller) -> [Allowance; 2] {
+        let now = self.now();
+        let quotas = [Meter::Checks, Meter::Reports].map(|meter| self.quota(caller, meter));
+        let counters = quotas.map(|(counter, _)| counter);
+        let reading = async { self.store.read().await?.usage_of(now.day(), &counters).await };
+        let stored = tokio::time::timeout(Duration::from_secs(1), Box::pin(reading)).await;
+        let stored = stored.ok().and_then(|stored| stored.ok()).unwrap_or_default();
+        quotas.map(|(counter, limit)| {
+            let here = self.counters.allowance(counter, limit, now);
+            let everywhere = stored.iter().find(|it| it.0 == counter).map_or(0, |it| it.1);
+            Allowance { used: here.used.max(everywhere), ..here }
+        })
+    }
+
     /// Charges before answering: a crash may waste a check, but never gives one away.
-    pub(crate) fn charge_checks(&self, caller: &Caller, checks: usize) -> Result<Allowance> {
+    pub(crate) async fn charge_checks(&self, caller: &Caller, checks: usize) -> Result<Allowance> {
         let (counter, limit) = self.quota(caller, Meter::Checks);
-        self.counters.charge(counter, checks as u64, limit, self.now())
+        if self.store.is_shared() && counter.is_an_accounts() {
+            self.counters.charge_shared(counter, checks as u64, limit, self.now()).await
+        } else {
+            self.counters.charge(counter, checks as u64, limit, self.now())
+        }
     }
 
     /// Charges a caller without a key one public call. With a key the call is free.
     pub fn charge_if_anonymous(&self, caller: &Caller) -> Result<Allowance> {
+        let (counter, limit) = self.quota(caller, Meter::Checks);
         match caller.member {
-            Some(_) => Ok(self.allowance(caller, Meter::Checks)),
-            None => self.charge_checks(caller, 1),
+            Some(_) => Ok(self.counters.allowance(counter, limit, self.now())),
+            None => self.counters.charge(counter, 1, limit, self.now()),
         }
     }
 

@@ -37,15 +37,19 @@ pub struct NetworkCheck {
 
 impl Engine {
     /// Costs one check, or one public call without a key.
-    pub fn check(&self, caller: &Caller, address: Address) -> Result<Metered<Check>> {
-        let allowance = self.charge_checks(caller, 1)?;
+    pub async fn check(&self, caller: &Caller, address: Address) -> Result<Metered<Check>> {
+        let allowance = self.charge_checks(caller, 1).await?;
         Ok(Metered { answer: self.look_up(address), allowance })
     }
 
     /// Costs one check for each. If the quota lacks room for all, it costs nothing.
-    pub fn check_all(&self, caller: &Caller, addresses: &[Address]) -> Result<Metered<Vec<Check>>> {
+    pub async fn check_all(
+        &self,
+        caller: &Caller,
+        addresses: &[Address],
+    ) -> Result<Metered<Vec<Check>>> {
         caller.member_with(Feature::BulkCheck)?;
-        let allowance = self.charge_checks(caller, addresses.len())?;
+        let allowance = self.charge_checks(caller, addresses.len()).await?;
         Ok(Metered {
             answer: addresses.iter().map(|address| self.look_up(*address)).collect(),
             allowance,

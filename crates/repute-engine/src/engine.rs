@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use repute_core::Timestamp;
 use repute_core::relay::Channel;
+use repute_core::{Period, Timestamp};
 use repute_net::geo::Geo;
 use repute_store::Store;
 use tokio::sync::Mutex;
@@ -63,6 +63,8 @@ pub enum Health {
     Ready,
     /// The database is out of reach. Checks and lists go on from memory.
     Degraded,
+    /// The database answers, and for this long has had changes that memory lacks.
+    Behind(Period),
 }
 
 impl Engine {
@@ -108,7 +110,10 @@ impl Engine {
         self.loaded.store(true, Ordering::Release);
 
         self.tasks.spawn(Arc::clone(self).write_reports());
-        self.tasks.spawn(Arc::clone(self).keep_merging_usage());
+        self.tasks.spawn(Arc::clone(self).keep_merging_accounts());
+        self.repeat("saving the counters of callers", |engine| async move {
+            engine.merge_callers().await.map(|()| SECOND)
+        });
         self.repeat("following the change log", |engine| async move {
             engine.follow_log().await.map(|()| FOLLOW_EVERY)
         });
@@ -119,6 +124,11 @@ impl Engine {
         self.repeat("saving what bouncers hold", |engine| async move {
             engine.tend_bans().await.map(|()| SECOND)
         });
+        if self.store.is_shared() {
+            self.repeat("composing bans", |engine| async move {
+                engine.keep_up_with_bans().await.map(|()| SECOND)
+            });
+        }
         self.repeat("settling totals", |engine| async move {
             engine.settle_totals().await.map(|()| SECOND)
         });
@@ -148,13 +158,15 @@ impl Engine {
     }
 
     pub fn health(&self) -> Health {
-        if !self.loaded.load(Ordering::Acquire) {
-            Health::Loading
-        } else if self.follower.is_cut_off() {
-            Health::Degraded
+        if self.is_loaded() {
+            self.follower.pace.health(self.follower.is_cut_off(), self.now())
         } else {
-            Health::Ready
+            Health::Loading
         }
+    }
+
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.loaded.load(Ordering::Acquire)
     }
 
     pub fn now(&self) -> Timestamp {

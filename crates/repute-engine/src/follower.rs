@@ -14,6 +14,7 @@ use tokio::sync::{Mutex, Notify};
 
 use crate::filing::networks::homes;
 use crate::index::{Claims, ListedSource, News, Summaries};
+use crate::pace::Pace;
 use crate::{Engine, Result};
 
 const ENTRIES_A_READ: usize = 200;
@@ -26,6 +27,7 @@ pub(crate) struct Follower {
     round_begun: Notify,
     round_ended: Notify,
     cut_off: AtomicBool,
+    pub(crate) pace: Pace,
     /// Sources are large, so they load apart from the log and never delay a report.
     sources_changed: AtomicBool,
     wake_source_loader: Notify,
@@ -92,11 +94,14 @@ impl Engine {
     }
 
     async fn read_log(&self) -> Result<()> {
-        let mut reader = self.store.read().await?;
-        let latest = reader.log_position().await?;
+        let pace = &self.follower.pace;
+        let mut reader = self.store.read().await.inspect_err(|_| pace.note_level())?;
+        let latest = reader.log_position().await.inspect_err(|_| pace.note_level())?;
+        pace.note_position_heard(self.now());
         loop {
             let mut position = self.follower.position.lock().await;
             if *position >= latest {
+                pace.note_level();
                 return Ok(());
             }
             *position = match reader.log_after(*position, ENTRIES_A_READ).await? {

@@ -25,6 +25,7 @@ mod jobs;
 mod key_uses;
 mod lists;
 mod meter;
+mod pace;
 mod policies;
 mod profile;
 mod ranking;

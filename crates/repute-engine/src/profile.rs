@@ -29,7 +29,7 @@ pub struct Listing {
 impl Engine {
     /// Costs what a check does.
     pub async fn profile(&self, caller: &Caller, address: Address) -> Result<Profile> {
-        let check = self.check(caller, address)?.answer;
+        let check = self.check(caller, address).await?.answer;
         let timeline = if check.summary.is_empty() {
             None
         } else {

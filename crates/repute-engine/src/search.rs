@@ -16,7 +16,7 @@ impl Engine {
         search: Search,
         most: usize,
     ) -> Result<Metered<Vec<Check>>> {
-        let allowance = self.charge_checks(caller, 1)?;
+        let allowance = self.charge_checks(caller, 1).await?;
         let found = if let Search::Range(range) = search
             && let Some(address) = range.single()
         {

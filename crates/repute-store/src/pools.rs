@@ -51,14 +51,6 @@ impl Store {
         matches!(self.0, Pools::Postgres(_))
     }
 
-    /// Asks the database nothing. While this is false, every call fails at once.
-    pub fn is_reachable(&self) -> bool {
-        match &self.0 {
-            Pools::Sqlite { .. } => true,
-            Pools::Postgres(server) => server.is_reachable(),
-        }
-    }
-
     /// A connection on which each statement sees the latest commit.
     pub async fn read(&self) -> Result<Reader> {
         Ok(match &self.0 {

@@ -24,6 +24,9 @@ pub(crate) enum Failure {
     NotFound,
 }
 
+/// The seconds after which to try again, as the API has them.
+const SHORTLY: u32 = 5;
+
 #[derive(Template)]
 #[template(path = "failure.html")]
 struct FailurePage<'a> {
@@ -42,6 +45,8 @@ impl Failure {
         if let Self::Refused(Error::Exhausted(allowance)) = self {
             let wait = allowance.resets_at.since(visit.now()).as_seconds().max(1);
             response.headers_mut().insert(RETRY_AFTER, wait.into());
+        } else if status == StatusCode::SERVICE_UNAVAILABLE {
+            response.headers_mut().insert(RETRY_AFTER, SHORTLY.into());
         }
         response
     }

@@ -53,7 +53,7 @@ pub(super) async fn check(
     } else {
         None
     };
-    let check = engine.check(&caller, address)?.answer;
+    let check = engine.check(&caller, address).await?.answer;
     let tally = engine.tally_since(address, window.start).await;
 
     let is_public = PublicAddress::try_from(address).is_ok();

@@ -47,7 +47,7 @@ pub(super) async fn bulk_check(
             }
         }
     }
-    let Metered { answer, allowance } = api.engine.check_all(&caller, &addresses)?;
+    let Metered { answer, allowance } = api.engine.check_all(&caller, &addresses).await?;
     let results = answer.into_iter().map(|check| FullCheck::new(check, verbose)).collect();
     Ok(Reply::new(BulkChecked { results, invalid }).saying("Addresses checked.").leaving(allowance))
 }

@@ -33,7 +33,7 @@ pub(super) async fn check_public(
     query: Query,
 ) -> Answer<PublicCheck> {
     let (address, verbose) = (query.required("ip")?, query.flag("verbose")?);
-    let Metered { mut answer, allowance } = api.engine.check(&caller, address)?;
+    let Metered { mut answer, allowance } = api.engine.check(&caller, address).await?;
     Ok(Reply::new(PublicCheck::new(&mut answer, verbose)).saying(CHECKED).leaving(allowance))
 }
 
@@ -62,7 +62,7 @@ pub(super) async fn check(
         let newest = Box::pin(api.engine.newest_reports_on(&caller, address)).await?;
         reports = Some(newest.into_iter().map(Report::from).collect());
     }
-    let Metered { answer, allowance } = api.engine.check(&caller, address)?;
+    let Metered { answer, allowance } = api.engine.check(&caller, address).await?;
     let check = FullCheck { reports, ..FullCheck::new(answer, verbose) };
     Ok(Reply::new(check).saying(CHECKED).leaving(allowance))
 }

@@ -8,7 +8,7 @@ use axum::extract::State;
 use repute_core::account::{Feature, Role};
 use repute_core::quota::Limit;
 use repute_core::{Name, Timestamp};
-use repute_engine::{Caller, Meter};
+use repute_engine::Caller;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -32,8 +32,7 @@ pub(super) async fn verify_key(
     let role = member.account.terms.role;
     let role_name = api.settings.role_name(role);
     let site_limit = api.engine.settings().sites.of(&member.account.terms);
-    let [checks, reports] =
-        [Meter::Checks, Meter::Reports].map(|meter| api.engine.allowance(&caller, meter));
+    let [checks, reports] = api.engine.allowances(&caller).await;
 
     let details = KeyDetails {
         valid: true,
@@ -79,7 +78,7 @@ pub(super) async fn verify_key(
             has_white_label: role.has(Feature::WhiteLabel),
         },
     };
-    Ok(Reply::new(details).saying("The key is valid."))
+    Ok(Reply::new(details).saying("The key is valid.").leaving(checks))
 }
 
 pub(super) fn number(limit: Limit) -> i64 {

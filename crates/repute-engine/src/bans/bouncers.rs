@@ -22,7 +22,7 @@ use crate::{Caller, Engine, Result};
 const OVERLAP: Period = Period::seconds(25);
 const LARGEST_REPEAT: usize = 1_000;
 /// A bouncer that is away for longer may have listened to another node.
-const LONGEST_ABSENCE: Period = Period::minutes(15);
+pub(super) const LONGEST_ABSENCE: Period = Period::minutes(15);
 const FORGET_AFTER: Period = Period::days(2);
 const MOST_OF_AN_ACCOUNT: usize = 10_000;
 
@@ -127,7 +127,9 @@ impl Engine {
 fn changes_for(known: Position, bans: &Bans) -> Option<Changes> {
     let Changes { added, removed } = bans.changes_since(known.cursor)?;
     let repeated = bans.toggled_since(known.polled_at.minus(OVERLAP), LARGEST_REPEAT);
-    let touched = added.into_iter().chain(removed).chain(repeated);
+    // What came and went since is no change here, but another node may have sent half of it.
+    let passing = bans.toggled_since(known.polled_at.plus(Period::seconds(1)), usize::MAX);
+    let touched = added.into_iter().chain(removed).chain(repeated).chain(passing);
     // A bouncer that takes a range for its first address unbans that address along with it.
     let with_first = touched.flat_map(|range| {
         let first = Some(Network::from(range.first())).filter(|first| bans.has(*first));

@@ -7,6 +7,7 @@ mod bouncers;
 mod compose;
 mod handouts;
 mod lease;
+mod roaming;
 mod set;
 mod view;
 
@@ -82,7 +83,7 @@ impl Engine {
     ) -> Result<Metered<Vec<Network>>> {
         let view = self.view_of(caller.member()?)?;
         let bans = self.current_bans(&view).await?;
-        let allowance = self.charge_checks(caller, 1)?;
+        let allowance = self.charge_checks(caller, 1).await?;
         let mut answer = bans.covering(address);
         // A key without the list has paid for a check, and gets what a check would tell it.
         if answer.is_empty() && !view.scope.with_list && self.scores_a_ban(&view, address).await {

@@ -76,6 +76,11 @@ impl Views {
         self.outdate(&accounts);
     }
 
+    pub(super) fn used_since(&self, moment: Timestamp) -> Vec<Arc<View>> {
+        let is_recent = |view: &&Arc<View>| view.used_at.load(Ordering::Relaxed) >= moment.unix();
+        self.0.lock().values().flat_map(HashMap::values).filter(is_recent).cloned().collect()
+    }
+
     /// Keeps the views that were used last, up to a total weight.
     pub(super) fn trim(&self, now: Timestamp, most_weight: usize) {
         let mut views = self.0.lock();

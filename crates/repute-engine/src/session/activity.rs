@@ -7,7 +7,7 @@ use repute_core::report::{NewReport, Report, Vouch};
 use repute_core::{Period, ReportId, Timestamp, VouchId};
 
 use super::Session;
-use crate::{Meter, Receipt, Result};
+use crate::{Receipt, Result};
 
 pub struct DailyUsage {
     pub today: Allowance,
@@ -20,18 +20,17 @@ impl Session {
     pub async fn usage(&self, days: u32) -> Result<[DailyUsage; 2]> {
         let (engine, account, today) = (&self.engine, self.account().id, self.engine.now().day());
         let earlier = Vec::from_iter((1..days).rev().map(|ago| today.minus(Period::days(ago))));
-        let usage = async |meter, counter| {
+        let usage = async |allowance: Allowance, counter| {
             let stored = engine.store.read().await?.usage_over(&earlier, counter).await?;
             let used_on = |day| stored.iter().find(|(on, _)| *on == day).map_or(0, |it| it.1);
-            // Today's checks are counted in memory first.
-            let allowance = engine.allowance(&self.caller(), meter);
             let days =
                 earlier.iter().map(|day| (*day, used_on(*day))).chain([(today, allowance.used)]);
             Result::Ok(DailyUsage { today: allowance, days: days.collect() })
         };
+        let [checks, reports] = engine.allowances(&self.caller()).await;
         Ok([
-            usage(Meter::Checks, Counter::Checks(account)).await?,
-            usage(Meter::Reports, Counter::Reports(account)).await?,
+            usage(checks, Counter::Checks(account)).await?,
+            usage(reports, Counter::Reports(account)).await?,
         ])
     }
 

@@ -42,7 +42,7 @@ pub struct ReportTotals {
 impl Engine {
     /// Costs what a check does.
     pub async fn public_statistics(self: &Arc<Self>, caller: &Caller) -> Result<Metered<Overview>> {
-        let allowance = self.charge_checks(caller, 1)?;
+        let allowance = self.charge_checks(caller, 1).await?;
         Ok(Metered { answer: self.overview().await?, allowance })
     }
 

@@ -49,9 +49,9 @@ impl Line {
     pub(super) fn sever(&self) {
         if !self.cut.is_cancelled() {
             // A pool that is closed drops what comes back to it, without asking the server.
-            let (pool, closing) = (self.pool.clone(), self.pool.close());
-            drop(closing);
+            drop(self.pool.close());
             self.cut.cancel();
+            let pool = self.pool.clone();
             tokio::spawn(async move { timeout(PATIENCE, pool.close()).await });
         }
     }

@@ -71,10 +71,6 @@ impl Server {
         Ok(Self { reach, turn: Arc::default(), closing })
     }
 
-    pub(crate) fn is_reachable(&self) -> bool {
-        self.reach.borrow().is_ok()
-    }
-
     pub(crate) async fn acquire(&self) -> Result<Reader> {
         let line = self.line()?;
         let connection = line.guard(line.pool.acquire()).await?;

@@ -32,7 +32,8 @@ fn tls_mode(url: &str, options: &PgConnectOptions, is_set: impl Fn(&str) -> bool
 
     let host = options.get_host().trim_matches(['[', ']']);
     let is_socket = options.get_socket().is_some() || host.starts_with('/');
-    let is_loopback = (host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()))
+    let is_loopback = (host == "localhost"
+        || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()))
         && !is_given(&["hostaddr"], "PGHOSTADDR");
     match options.get_ssl_mode() {
         // As libpq does.

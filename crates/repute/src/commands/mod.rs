@@ -32,7 +32,9 @@ async fn administer(
     if database.file().is_some_and(|file| !file.exists()) {
         eprintln!("Creating the database {database}. To use another, name it with --database.");
     }
-    let store = Store::open_with(database, &settings.postgres).await.with_context(|| format!("cannot open {database}"))?;
+    let store = Store::open_with(database, &settings.postgres)
+        .await
+        .with_context(|| format!("cannot open {database}"))?;
     let outcome = command(&Admin::new(store.clone(), Clock::system())).await;
     store.close().await;
     outcome

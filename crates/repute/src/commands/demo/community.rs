@@ -79,7 +79,7 @@ impl Community {
         for operator in self.reporters.iter().take(OPERATORS_KEYS.len()) {
             let operator = operator.call(engine).await?;
             for visitor in 0..self.rng.u16(60..160) {
-                engine.check(&operator, Provider(0).ipv6(visitor))?;
+                engine.check(&operator, Provider(0).ipv6(visitor)).await?;
             }
         }
 

@@ -103,3 +103,42 @@ async fn a_gap_in_the_log_makes_a_node_reload_and_then_follow_again() {
     second.settle().await;
     assert_eq!(elsewhere.score(ATTACKER).await, 26);
 }
+
+#[tokio::test]
+async fn a_node_that_was_never_called_shows_what_an_account_used_on_another() {
+    let first = App::start().await;
+    let member = first.member(Role::Free).await;
+    let second = first.another_node().await;
+    member.check(ATTACKER).await;
+    member.check(ATTACKER).await;
+    member.report(ATTACKER).await.data();
+    first.server.stop().await.unwrap();
+
+    let elsewhere = member.at(second.server.address);
+    assert_eq!(elsewhere.usage().await, [2, 1]);
+    assert_eq!(elsewhere.get("/verify-key").await.rate(), ["1000", "998"]);
+}
+
+#[tokio::test]
+async fn a_node_that_cannot_apply_the_log_says_that_it_is_behind_until_it_can() {
+    let app = App::start().await;
+    app.member(Role::Free).await;
+    let readiness = async || {
+        let answer = reqwest::get(format!("http://{}/readyz", app.server.address)).await.unwrap();
+        (answer.status().as_u16(), answer.text().await.unwrap())
+    };
+    // As a newer version might leave it.
+    let unreadable = "
+        UPDATE accounts SET role = 'patron';
+        UPDATE installation SET position = position + 10;
+        DELETE FROM changes";
+    app.database.tamper(unreadable).await;
+    assert!(app.server.engine.catch_up().await.is_err());
+    assert_eq!(readiness().await.0, 200);
+
+    app.clock.advance(Period::seconds(6));
+    assert_eq!(readiness().await, (503, "behind: 6s after the database\n".into()));
+
+    app.database.tamper("UPDATE accounts SET role = 'free'").await;
+    eventually("it catches up", async || readiness().await == (200, "ready\n".into())).await;
+}

@@ -3,24 +3,20 @@
 //! On one node a quota is exact, and stays so over a clean restart. A crash forgets at most a
 //! second's use, or about 1% of an account's limit.
 
-use std::sync::Arc;
-use std::time::Duration;
+mod merge;
+mod share;
 
 use foldhash::HashMap;
-use itertools::Itertools;
 use parking_lot::Mutex;
 use repute_core::Timestamp;
 use repute_core::quota::{Allowance, Counter, Limit};
 use tokio::sync::Notify;
 
-use crate::engine::Trouble;
-use crate::{Engine, Error, Result};
+use self::share::Waiter;
+use crate::{Error, Result};
 
 /// How many counters are remembered. One that is forgotten is read back at its next merge.
 const MOST_COUNTERS: usize = 100_000;
-
-/// The most counters in one transaction, so that a flood of callers cannot hold up reports.
-const MERGE_STEP: usize = 2_000;
 
 /// A counter on one day.
 type Slot = (Timestamp, Counter);
@@ -37,6 +33,9 @@ struct State {
     merged: HashMap<Slot, u64>,
     /// What this node has admitted since.
     unmerged: HashMap<Slot, u64>,
+    waiting: Vec<Waiter>,
+    /// Whether merges fail or hang, so that waiting for one is of no use.
+    stalled: bool,
 }
 
 impl State {
@@ -69,8 +68,18 @@ impl Counters {
         limit: Limit,
         now: Timestamp,
     ) -> Result<Allowance> {
+        self.charge_in(&mut self.state.lock(), counter, cost, limit, now)
+    }
+
+    fn charge_in(
+        &self,
+        state: &mut State,
+        counter: Counter,
+        cost: u64,
+        limit: Limit,
+        now: Timestamp,
+    ) -> Result<Allowance> {
         let slot = (now.day(), counter);
-        let mut state = self.state.lock();
         let used = state.used(&slot);
         if !limit.admits(used, cost) {
             return Err(Error::Exhausted(Allowance::daily(limit, used, now)));
@@ -105,47 +114,6 @@ impl Counters {
         if state.merged.len() > MOST_COUNTERS {
             state.make_room(day);
         }
-    }
-}
-
-impl Engine {
-    pub(crate) async fn load_usage(&self) -> Result<()> {
-        let today = self.now().day();
-        self.counters.learn(
-            today,
-            &[],
-            &self.store.read().await?.usage_on(today, MOST_COUNTERS).await?,
-        );
-        Ok(())
-    }
-
-    pub(crate) async fn keep_merging_usage(self: Arc<Self>) {
-        const EVERY: Duration = Duration::from_secs(1);
-        let mut trouble = Trouble::new("saving quota counters");
-        let due = || tokio::time::timeout(EVERY, self.counters.merge_now.notified());
-        while self.stopping.run_until_cancelled(due()).await.is_some() {
-            if trouble.note(self.merge_usage().await).is_err() {
-                tokio::time::sleep(EVERY).await;
-            }
-        }
-    }
-
-    /// Only one merge may run at a time, or a use would be sent twice.
-    pub(crate) async fn merge_usage(&self) -> Result<()> {
-        let unmerged = self.counters.state.lock().unmerged.clone();
-        let by_day = unmerged
-            .into_iter()
-            .map(|((day, counter), uses)| (day, (counter, uses)))
-            .into_group_map();
-        for (day, uses) in by_day {
-            for sent in uses.chunks(MERGE_STEP) {
-                let mut transaction = self.store.write_unordered().await?;
-                let totals = transaction.add_usage(day, sent.to_vec()).await?;
-                transaction.commit().await?;
-                self.counters.learn(day, sent, &totals);
-            }
-        }
-        self.save_key_uses().await
     }
 }
 
