@@ -19,7 +19,7 @@ AS_ITS_USER = ["setpriv", "--reuid", "postgres", "--regid", "postgres", "--init-
 class Postgres:
     def __init__(self, folder: Path, settings: Sequence[str] = ()) -> None:
         self.port = free_port()
-        self.url = f"postgres://postgres@{HOST}:{self.port}/postgres"
+        self.url = self.url_at(self.port)
         self.folder = folder
         # The drills kill processes, never the machine, so they need no fsync.
         self.settings = [f"listen_addresses={HOST}", "unix_socket_directories=", "fsync=off"]
@@ -31,6 +31,10 @@ class Postgres:
         self.hand_over(folder)
         options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"]
         output_of(self._as_its_user("initdb", "--pgdata=data", "--no-sync", *options), cwd=folder)
+
+    @staticmethod
+    def url_at(port: int) -> str:
+        return f"postgres://postgres@{HOST}:{port}/postgres"
 
     def start(self) -> None:
         options = (word for setting in self.settings for word in ("-c", setting))
