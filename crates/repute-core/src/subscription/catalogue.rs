@@ -22,6 +22,27 @@ pub const CATALOGUE: &[Offer] = &[
         url: "https://raw.githubusercontent.com/stamparm/ipsum/master/ipsum.txt",
     },
     Offer {
+        name: "tor",
+        about: "The addresses that traffic leaves Tor from",
+        terms: ASK_THE_PUBLISHER,
+        content: Content::Tor,
+        url: "https://check.torproject.org/exit-addresses",
+    },
+    Offer {
+        name: "cloudflare",
+        about: "Cloudflare's edge servers",
+        terms: ASK_THE_PUBLISHER,
+        content: Content::Protected,
+        url: "https://api.cloudflare.com/client/v4/ips",
+    },
+    Offer {
+        name: "fastly",
+        about: "Fastly's edge servers",
+        terms: ASK_THE_PUBLISHER,
+        content: Content::Protected,
+        url: "https://api.fastly.com/public-ip-list",
+    },
+    Offer {
         name: "googlebot",
         about: "Google's common crawlers",
         terms: ASK_THE_PUBLISHER,
@@ -52,11 +73,16 @@ pub const CATALOGUE: &[Offer] = &[
 ];
 
 impl Offer {
-    /// A daily subscription to the list of that name.
+    /// A subscription to the list of that name: daily, but hourly for exits, which come and go.
     pub fn subscription_to(name: &str) -> Option<Subscription> {
         let offer = CATALOGUE.iter().find(|offer| offer.name == name)?;
         let usual = Subscription::new(name.parse().ok()?, offer.url.parse().ok()?, offer.content);
-        Some(Subscription { every: Period::DAY, ..usual })
+        Some(match offer.content {
+            Content::Tor => {
+                Subscription { every: Period::HOUR, lifetime: Period::days(2), ..usual }
+            }
+            _ => Subscription { every: Period::DAY, ..usual },
+        })
     }
 }
 

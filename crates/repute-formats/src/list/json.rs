@@ -1,5 +1,5 @@
-//! Lists in JSON: an array, an envelope with the array under `data` or `prefixes`, or one record
-//! a line.
+//! Lists in JSON: an array, an envelope with the array under `data` or `prefixes`, a CDN's array
+//! for each family, or one record a line.
 //!
 //! A record is an address, or an object whose keys are read as a table's header would be. Records
 //! stay unparsed text until their turn, so a long list is never held as a tree.
@@ -17,6 +17,10 @@ use crate::table::{Columns, Record};
 
 /// A lone object with one of these keys is a server's answer, even if it has an address too.
 const KEYS_OF_A_MESSAGE: [&str; 6] = ["error", "errors", "message", "detail", "code", "success"];
+
+/// As Fastly and Cloudflare name them.
+const KEYS_OF_FAMILIES: [[&str; 2]; 2] =
+    [["addresses", "ipv6_addresses"], ["ipv4_cidrs", "ipv6_cidrs"]];
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -36,7 +40,8 @@ impl<'a> Json<'a> {
         if let &[document] = records.as_slice() {
             let envelope: Object = parse(document).unwrap_or_default();
             let data = envelope.get("data").or(envelope.get("prefixes")).copied();
-            if let Some(records) = parse(data.unwrap_or(document)) {
+            if let Some(records) = parse(data.unwrap_or(document)).or_else(|| by_family(&envelope))
+            {
                 return Ok(Self { layout: Layout::Json, text, records });
             }
             if data.is_some() || KEYS_OF_A_MESSAGE.iter().any(|key| envelope.contains_key(*key)) {
@@ -82,6 +87,21 @@ impl<'a> Json<'a> {
 
 fn parse<'a, T: serde::Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
     serde_json::from_str(raw.get()).ok()
+}
+
+/// The records of both families, in the order of the text. Half a list is none.
+fn by_family<'a>(envelope: &Object<'a>) -> Option<Vec<&'a RawValue>> {
+    if envelope.get("success").is_some_and(|success| success.get() != "true") {
+        return None;
+    }
+    let result: Option<Object> = envelope.get("result").copied().and_then(parse);
+    let object = result.as_ref().unwrap_or(envelope);
+    let array = |key: &str| parse::<Vec<&RawValue>>(object.get(key).copied()?);
+    let mut records = KEYS_OF_FAMILIES
+        .iter()
+        .find_map(|[ipv4, ipv6]| Some([array(ipv4)?, array(ipv6)?].concat()))?;
+    records.sort_by_key(|record| record.get().as_ptr());
+    Some(records)
 }
 
 /// The line with which Spamhaus ends a list.

@@ -94,3 +94,14 @@ fn json_may_be_bare_addresses_or_one_record_a_line() {
     assert_eq!((array.layout, lines.layout), (Layout::Json, Layout::JsonLines));
     assert_eq!(array.entries, lines.entries);
 }
+
+#[test]
+fn a_cdn_gives_an_array_for_each_family() {
+    for text in [
+        r#"{"addresses": ["192.0.2.0/24"], "ipv6_addresses": ["2001:db8::/48"]}"#,
+        r#"{"result": {"ipv6_cidrs": ["2001:db8::/48"],
+            "ipv4_cidrs": ["192.0.2.0/24"], "etag": "a8"}, "success": true, "errors": []}"#,
+    ] {
+        assert_eq!(ranges(&list(text)), ["192.0.2.0/24", "2001:db8::/48"], "{text}");
+    }
+}
