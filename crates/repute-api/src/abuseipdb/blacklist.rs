@@ -1,27 +1,21 @@
 //! `GET /blacklist`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use axum::Extension;
-use axum::body::Body;
 use axum::extract::State;
-use axum::http::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, Version};
 use axum::response::IntoResponse;
-use futures_util::{StreamExt, stream};
 use repute_core::account::Feature;
-use repute_core::{Address, Country, Family, Timestamp};
-use repute_engine::{Caller, Download, Error, ListQuery};
+use repute_core::{Address, Country, Family};
+use repute_engine::{Blacklist, Caller, ListQuery};
 use serde::Serialize;
-use tokio::task::{spawn_blocking, yield_now};
-use tokio::time::Instant;
 
 use super::{Answer, Time};
 use crate::Api;
 use crate::input::{BadInput, Query};
-
-/// How many entries are looked at for one piece of the body.
-const PIECE: usize = 512;
+use crate::streamed::{Part, download, each, text, write_item};
 
 #[derive(Clone)]
 struct Wanted {
@@ -67,28 +61,14 @@ pub(super) async fn blacklist(
         ..ListQuery::default()
     };
     let list = api.engine.blacklist(&caller, all).await?;
-    let at = list.generated_at();
     let is_unfiltered = wanted.only.is_none() && wanted.except.is_empty();
     let total = is_unfiltered.then(|| [("x-total-count", list.total())]);
 
-    // Over HTTP/1.0 a download that breaks off would pass for a shorter list, but for its length.
-    let length = if version == Version::HTTP_10 {
-        let pieces = wanted.clone().pieces(&api, at, list.download());
-        let measure = move || pieces.flatten().map(|piece| piece.len()).sum::<usize>();
-        Some([(CONTENT_LENGTH, spawn_blocking(measure).await.map_err(Error::from)?)])
-    } else {
-        None
-    };
     let kind = if wanted.plain { "text/plain; charset=utf-8" } else { "application/json" };
-    let deadline = Instant::now() + api.settings.download_timeout.into();
-    let body =
-        stream::iter(wanted.pieces(&api, at, list.download())).then(move |piece| async move {
-            // A strict filter reads much and sends little, so the socket alone would never pause it.
-            yield_now().await;
-            if Instant::now() < deadline { piece } else { Err(io::ErrorKind::TimedOut.into()) }
-        });
-    let generated = [("x-generated-at", at.with_offset().to_string())];
-    Ok((generated, total, length, [(CONTENT_TYPE, kind)], Body::from_stream(body)).into_response())
+    let parts = || wanted.clone().parts(&api, &list);
+    let body = download(parts, version, api.settings.download_timeout).await?;
+    let generated = [("x-generated-at", list.generated_at().with_offset().to_string())];
+    Ok((generated, total, [(CONTENT_TYPE, kind)], body).into_response())
 }
 
 impl Wanted {
@@ -119,43 +99,29 @@ impl Wanted {
         self.only.as_ref().is_none_or(is_among) && !is_among(&self.except)
     }
 
-    fn pieces(
-        self,
-        api: &Api,
-        generated_at: Timestamp,
-        entries: Download,
-    ) -> impl Iterator<Item = io::Result<Vec<u8>>> + use<> {
-        let frame = |text: String| (!self.plain).then(|| Ok(text.into_bytes()));
-        let at = generated_at.with_offset();
-        let head = frame(format!(r#"{{"meta":{{"generatedAt":"{at}"}},"data":["#));
-        let tail = frame("]}".into());
-
-        let geo = api.engine.geo().current();
-        let mut entries = entries.map(move |entry| Listed {
+    fn parts(self, api: &Api, list: &Blacklist) -> Vec<Part> {
+        let (geo, plain) = (api.engine.geo().current(), self.plain);
+        let entries = list.download().map(move |entry| Listed {
             ip_address: entry.range.first(),
             country_code: geo.locate(entry.range.first()).country,
             abuse_confidence_score: entry.score,
             last_reported_at: Time(entry.last_reported),
         });
-        let mut written = 0;
-        let middle = std::iter::from_fn(move || {
-            let some = Vec::from_iter(entries.by_ref().take(PIECE));
-            (!some.is_empty() && written < self.limit).then(|| self.piece(&some, &mut written))
+        // An entry that is left out stays as a gap, so that the writer can pause among those too.
+        let numbered = entries.scan(0, move |written, listed| {
+            let (position, is_admitted) = (*written, self.admits(&listed));
+            *written += usize::from(is_admitted);
+            (position < self.limit).then_some(is_admitted.then_some((position, listed)))
         });
-        head.into_iter().chain(middle).chain(tail)
-    }
-
-    fn piece(&self, entries: &[Listed], written: &mut usize) -> io::Result<Vec<u8>> {
-        let mut piece = Vec::new();
-        for listed in entries.iter().filter(|it| self.admits(it)).take(self.limit - *written) {
-            if self.plain {
-                writeln!(piece, "{}", listed.ip_address)?;
-            } else {
-                piece.extend((*written > 0).then_some(b','));
-                serde_json::to_writer(&mut piece, listed)?;
-            }
-            *written += 1;
+        let rows = each(numbered, move |piece, _, entry| match entry {
+            Some((_, listed)) if plain => writeln!(piece, "{}", listed.ip_address),
+            Some((position, listed)) => write_item(piece, position, listed),
+            None => Ok(()),
+        });
+        if plain {
+            return vec![rows];
         }
-        Ok(piece)
+        let at = list.generated_at().with_offset();
+        vec![text(format!(r#"{{"meta":{{"generatedAt":"{at}"}},"data":["#)), rows, text("]}")]
     }
 }

@@ -66,12 +66,14 @@ async fn dispatch(api: &Api, address: Address, request: Request) -> Result<Respo
 }
 
 fn stream(api: &Api, Delivery { removed, added, confirm }: Delivery, filter: Filter) -> Response {
-    let parts = streamed::text(r#"{"deleted":["#)
-        .chain(streamed::items(removed.filter(move |it| filter.admits(*it)).map(Decision::lifted)))
-        .chain(streamed::text(r#"],"new":["#))
-        .chain(streamed::items(added.filter(move |it| filter.admits(*it)).map(Decision::ban)))
-        .chain(streamed::text("]}"));
-    streamed::respond(parts, api.settings.download_timeout, confirm)
+    let parts = vec![
+        streamed::text(r#"{"deleted":["#),
+        streamed::items(removed.filter(move |it| filter.admits(*it)).map(Decision::lifted)),
+        streamed::text(r#"],"new":["#),
+        streamed::items(added.filter(move |it| filter.admits(*it)).map(Decision::ban)),
+        streamed::text("]}"),
+    ];
+    streamed::json(parts, api.settings.download_timeout, confirm)
 }
 
 async fn look_up(api: &Api, caller: &Caller, query: &Query) -> Result<Response, Failure> {

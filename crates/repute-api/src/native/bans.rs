@@ -12,7 +12,7 @@ use super::Failure;
 use super::envelope::Envelope;
 use crate::Api;
 use crate::input::Query;
-use crate::streamed::{items, respond, text};
+use crate::streamed::{items, json, text};
 
 /// Proxies commonly give up after a minute.
 const LONGEST_WAIT: u64 = 50;
@@ -33,10 +33,12 @@ pub(super) async fn bans(
 ) -> Result<Response, Failure> {
     let feed = api.engine.ban_feed(&caller, None, Duration::ZERO).await?;
     let (cursor, truncated) = (feed.bans.cursor(), feed.bans.is_truncated());
-    let parts = text(format!(r#"{OPENING}{{"cursor":"{cursor}","truncated":{truncated},"bans":["#))
-        .chain(items(feed.bans.entries()))
-        .chain(text("]}}"));
-    Ok(respond(parts, api.settings.download_timeout, move || drop(feed)))
+    let parts = vec![
+        text(format!(r#"{OPENING}{{"cursor":"{cursor}","truncated":{truncated},"bans":["#)),
+        items(feed.bans.entries()),
+        text("]}}"),
+    ];
+    Ok(json(parts, api.settings.download_timeout, move || drop(feed)))
 }
 
 /// Follow what this key enforces
@@ -66,12 +68,14 @@ pub(super) async fn ban_changes(
     let Changes { added, removed } = feed.changes.take().unwrap_or_default();
     let everything = reset.then(|| feed.bans.entries()).into_iter().flatten();
     let head = format!(r#"{OPENING}{{"cursor":"{cursor}","truncated":{truncated},"reset":{reset}"#);
-    let parts = text(head + r#","removed":["#)
-        .chain(items(removed.into_iter()))
-        .chain(text(r#"],"added":["#))
-        .chain(items(added.into_iter().chain(everything)))
-        .chain(text("]}}"));
-    Ok(respond(parts, api.settings.download_timeout, move || drop(feed)))
+    let parts = vec![
+        text(head + r#","removed":["#),
+        items(removed.into_iter()),
+        text(r#"],"added":["#),
+        items(added.into_iter().chain(everything)),
+        text("]}}"),
+    ];
+    Ok(json(parts, api.settings.download_timeout, move || drop(feed)))
 }
 
 #[derive(ToSchema)]

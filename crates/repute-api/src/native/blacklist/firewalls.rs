@@ -8,7 +8,7 @@ use std::io::Write;
 use repute_core::{Family, Network};
 use repute_engine::Blacklist;
 
-use super::parts::{Part, each, text};
+use crate::streamed::{Part, each, text};
 
 /// The last line of every file, by which a script knows that it has all of it.
 const END: &str = "# End of the list\n";

@@ -3,24 +3,22 @@
 pub(super) mod about;
 pub(super) mod deprecated;
 mod firewalls;
-mod parts;
 mod render;
 
 use axum::Extension;
 use axum::extract::State;
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode, Version};
 use axum::response::{IntoResponse, Response};
 use repute_core::CategorySet;
 use repute_core::account::Feature;
 use repute_core::score::BLOCKING_THRESHOLD;
-use repute_engine::{Caller, Error, ListQuery};
-use tokio::task::spawn_blocking;
+use repute_engine::{Caller, ListQuery};
 
 use self::render::{Format, JsonList};
 use super::{Failure, etag};
-use crate::Api;
 use crate::input::{BadInput, Query};
+use crate::{Api, streamed};
 
 repute_core::words! {
     enum Source {
@@ -93,19 +91,9 @@ pub(super) async fn blacklist(
         return Ok((StatusCode::NOT_MODIFIED, tag, about).into_response());
     }
 
-    // HTTP/1.0, which nginx speaks to upstreams by default, has no chunks. Without a length, a
-    // download that breaks off would pass for a shorter list.
-    let (list, length) = if version == Version::HTTP_10 {
-        let measure = move || {
-            let length = format.length(&list, wanted.minimum_score);
-            (list, Some([(CONTENT_LENGTH, length)]))
-        };
-        spawn_blocking(measure).await.map_err(Error::from)?
-    } else {
-        (list, None)
-    };
-    let body = format.stream(list, wanted.minimum_score, api.settings.download_timeout);
-    Ok((tag, about, length, [(CONTENT_TYPE, format.content_type())], body).into_response())
+    let parts = || format.parts(&list, wanted.minimum_score);
+    let body = streamed::download(parts, version, api.settings.download_timeout).await?;
+    Ok((tag, about, [(CONTENT_TYPE, format.content_type())], body).into_response())
 }
 
 fn minimum_score(query: &Query) -> Result<u8, BadInput> {

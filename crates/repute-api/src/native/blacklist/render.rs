@@ -1,17 +1,15 @@
-//! Writes a list piece by piece as the client reads it, so a download holds one piece in memory.
+//! A list in each of its formats.
 
 use std::io::{self, Write};
 use std::iter;
 
-use axum::body::Body;
-use repute_core::{Network, Period, Timestamp};
+use repute_core::{Network, Timestamp};
 use repute_engine::{Blacklist, Entry};
 use serde::Serialize;
-use tokio::time::Instant;
 use utoipa::ToSchema;
 
 use super::firewalls;
-use super::parts::{Part, each, text};
+use crate::streamed::{Part, each, items, text};
 
 repute_core::words! {
     pub(super) enum Format {
@@ -83,24 +81,7 @@ impl Format {
         matches!(self, Self::Nftables | Self::Ipset | Self::Nginx | Self::Apache)
     }
 
-    /// A download that runs out of time is broken off, which the client sees as an error and
-    /// never as a shorter list.
-    pub(super) fn stream(self, list: Blacklist, minimum_score: u8, timeout: Period) -> Body {
-        let deadline = Instant::now() + timeout.into();
-        let pieces = self.parts(&list, minimum_score).into_iter().flatten();
-        let in_time = move |piece| {
-            if Instant::now() < deadline { piece } else { Err(io::ErrorKind::TimedOut.into()) }
-        };
-        Body::from_stream(futures_util::stream::iter(pieces.map(in_time)))
-    }
-
-    /// The size of the body, found by writing it to nowhere.
-    pub(super) fn length(self, list: &Blacklist, minimum_score: u8) -> usize {
-        let pieces = self.parts(list, minimum_score).into_iter().flatten();
-        pieces.flatten().map(|piece| piece.len()).sum()
-    }
-
-    fn parts(self, list: &Blacklist, minimum_score: u8) -> Vec<Part> {
+    pub(super) fn parts(self, list: &Blacklist, minimum_score: u8) -> Vec<Part> {
         match self {
             Self::Json => json(list, minimum_score),
             Self::Txt => {
@@ -127,16 +108,12 @@ fn json(list: &Blacklist, minimum_score: u8) -> Vec<Part> {
         format: "reportapi_v2",
     };
     let head = serde_json::to_string(&meta).map(|meta| format!(r#"{{"meta":{meta},"data":["#));
-    let entries = each(list.download(), |piece, position, entry| {
-        piece.extend((position > 0).then_some(b','));
-        let entry = ListEntry {
-            ip: entry.range,
-            ip_address: entry.range,
-            abuse_confidence_percentage: entry.score,
-            last_reported_at: entry.last_reported,
-        };
-        Ok(serde_json::to_writer(piece, &entry)?)
-    });
+    let entries = items(list.download().map(|entry| ListEntry {
+        ip: entry.range,
+        ip_address: entry.range,
+        abuse_confidence_percentage: entry.score,
+        last_reported_at: entry.last_reported,
+    }));
     vec![Box::new(iter::once(head.map(Vec::from).map_err(io::Error::from))), entries, text("]}")]
 }
 
