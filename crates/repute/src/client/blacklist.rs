@@ -18,14 +18,17 @@ pub(crate) struct Blacklist {
     /// Threat category ids, or blacklist categories such as brute-force, with commas
     #[arg(long, value_name = "IDS")]
     category: Option<String>,
-    /// The most entries [default: 10000]
+    /// The most entries [default: 10000; all for a firewall]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     /// dynamic holds single addresses; all adds imported ranges [default: dynamic]
     #[arg(long, value_parser = ["dynamic", "all"])]
     source: Option<String>,
+    /// Only this family of addresses
+    #[arg(long, value_parser = ["ipv4", "ipv6"])]
+    family: Option<String>,
     /// Print the list as the service sends it, instead of a table
-    #[arg(long, value_parser = ["txt", "csv", "json"], conflicts_with = "json")]
+    #[arg(long, value_parser = ["txt", "csv", "json", "nftables", "ipset", "nginx", "apache"], conflicts_with = "json")]
     format: Option<String>,
     #[command(flatten)]
     service: Service,
@@ -47,6 +50,7 @@ impl Blacklist {
             ("category", self.category),
             ("limit", self.limit.map(|limit| limit.to_string())),
             ("source", self.source),
+            ("family", self.family),
             ("format", self.format.clone()),
         ];
         let query =
@@ -68,6 +72,10 @@ impl Blacklist {
             Some(format @ ("txt" | "csv")) => {
                 io::stdout().write_all(body.as_bytes())?;
                 body.lines().count().saturating_sub((format == "csv").into())
+            }
+            Some(format) if format != "json" => {
+                io::stdout().write_all(body.as_bytes())?;
+                self.limit.unwrap_or(total)
             }
             format => {
                 let entries = remote.parse::<Envelope<Vec<Entry>>>(&body)?.data;

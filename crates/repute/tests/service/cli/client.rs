@@ -178,6 +178,10 @@ async fn the_blacklist_prints_for_people_scripts_and_firewalls() {
         "192.0.2.0/24\n198.51.100.1\n198.51.100.2\n"
     );
     assert_eq!(remote.run(&key, "blacklist --format txt --confidence 91").success(), "");
+    assert_eq!(remote.run(&key, "blacklist --format txt --family ipv6").success(), "");
+    let file = remote.run(&key, "blacklist --format nginx --family ipv4 --limit 1");
+    assert!(file.success().ends_with("  198.51.100.1 1;\n}\n# End of the list\n"), "{file:?}");
+    assert!(file.stderr.contains("the worst 1 of 2 entries"), "{file:?}");
 
     let cut = remote.run(&key, "blacklist --json --limit 1");
     assert_eq!(
