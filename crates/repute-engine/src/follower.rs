@@ -126,6 +126,7 @@ impl Engine {
                 Change::Reporters(changed) => accounts.extend(changed),
                 Change::Account(id) => {
                     accounts.push(id);
+                    self.enforcer.allowlists.replace(id, reader.allowlist(id, self.now()).await?);
                     let account = reader.account(id).await?;
                     self.directory.replace(
                         id,
@@ -172,6 +173,7 @@ impl Engine {
             summaries.networks.extend(page);
         }
 
+        self.enforcer.allowlists.replace_all(reader.allowlists().await?);
         self.directory.replace_all(
             reader.accounts().await?,
             reader.keys().await?,

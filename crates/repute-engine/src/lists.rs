@@ -117,13 +117,14 @@ impl Engine {
         Ok(Blacklist { ranking, selection, slot: slot.into(), spared: Vec::new() })
     }
 
-    /// The same, less the account's allowlist, which takes the database. Its counts stay as they are.
+    /// The same, less the account's allowlist. Its counts stay as they are.
     pub async fn blacklist_to_enforce(
         self: &Arc<Self>,
         caller: &Caller,
         query: ListQuery,
     ) -> Result<Blacklist> {
-        let spared = self.allowlist(caller).await?.into_iter().map(|entry| entry.range).collect();
+        let allowed = self.enforcer.allowlists.of(caller.member()?.account.id, self.now());
+        let spared = allowed.into_iter().map(|entry| entry.range).collect();
         Ok(Blacklist { spared, ..self.blacklist(caller, query).await? })
     }
 }

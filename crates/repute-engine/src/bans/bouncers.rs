@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 use super::lease::due_for_renewal;
 use super::{Bans, Changes, Cursor, key_of};
 use crate::lists::Slot;
-use crate::{Caller, Engine, Result};
+use crate::{Caller, Engine, Error, Result};
 
 /// Changes are repeated for this long. That makes up for an answer that got lost, and serves
 /// bouncers that cannot be told apart. They poll every ten seconds by default.
@@ -89,7 +89,8 @@ impl Engine {
         let renewed = known.map(|known| due_for_renewal(bans.entries(), known.polled_at, now));
         let renewed = renewed.unwrap_or_default().into_iter();
         let recent = known.filter(|known| now.since(known.polled_at) <= LONGEST_ABSENCE);
-        let repeats = recent.is_some_and(|known| known.repeat_at.is_some_and(|at| at <= now));
+        let repeats = recent.is_some_and(|known| known.repeat_at.is_some_and(|at| at <= now))
+            && !self.follower.is_cut_off();
         let recent = recent.filter(|_| !repeats);
         let mut repeat_at = recent.and_then(|known| known.repeat_at);
 
@@ -101,8 +102,13 @@ impl Engine {
             let added = added.into_iter().merge(renewed.clone()).dedup();
             (Box::new(removed.into_iter().chain(renewed)), Box::new(added))
         } else {
-            let stale = Box::pin(self.no_longer_banned(account, &bans)).await?;
-            repeat_at = (!repeats).then(|| now.plus(OVERLAP));
+            let recalling = self.unless_cut_off(self.no_longer_banned(account, &bans));
+            let (stale, is_final) = match Box::pin(recalling).await {
+                // The bans must not wait. The repeat, which waits for the database, has the rest.
+                Err(Error::Unavailable(_)) => (known_removals(known, &bans), false),
+                stale => (stale?, repeats),
+            };
+            repeat_at = (!is_final).then(|| now.plus(OVERLAP));
             (Box::new(stale.into_iter().chain(renewed)), Box::new(bans.entries()))
         };
 
@@ -117,11 +123,15 @@ impl Engine {
 
     async fn no_longer_banned(&self, account: AccountId, bans: &Arc<Bans>) -> Result<Vec<Network>> {
         // A fleet asks all at once after a restart, and each reading is several times the set.
-        let _turn = self.enforcer.recalling.lock().await;
+        let _turn = self.enforcer.recalling.take(account).await;
         let (handed_out, bans) = (self.handed_out(account).await?, Arc::clone(bans));
         let stale = handed_out.into_iter().filter(move |range| !bans.has(*range));
         Ok(spawn_blocking(|| stale.sorted().dedup().collect()).await?)
     }
+}
+
+fn known_removals(known: Option<Position>, bans: &Bans) -> Vec<Network> {
+    known.and_then(|known| bans.changes_since(known.cursor)).unwrap_or_default().removed
 }
 
 fn changes_for(known: Position, bans: &Bans) -> Option<Changes> {

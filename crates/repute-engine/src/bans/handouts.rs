@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use repute_core::{AccountId, Network, Period, Timestamp};
 use tokio::task::spawn_blocking;
 
+use super::turns::Turns;
 use super::view::View;
 use super::{Bans, LEASE};
 use crate::{Engine, Result};
@@ -25,7 +26,7 @@ pub(crate) const KEEP_HANDOUTS: Period =
 pub(super) struct Handouts {
     unsaved: Mutex<HashMap<AccountId, Vec<Network>>>,
     /// Held while saving or reading, so that a reader misses nothing that is on its way.
-    turn: tokio::sync::Mutex<()>,
+    turns: Turns,
 }
 
 impl Handouts {
@@ -46,7 +47,7 @@ impl Engine {
     /// In no order, and with repeats.
     pub(super) async fn handed_out(&self, account: AccountId) -> Result<Vec<Network>> {
         let handouts = &self.enforcer.handouts;
-        let _turn = handouts.turn.lock().await;
+        let _turn = handouts.turns.take(account).await;
         let mut ranges = self.store.read().await?.handouts(account).await?;
         ranges.extend(handouts.unsaved.lock().get(&account).into_iter().flatten());
         Ok(ranges)
@@ -56,7 +57,7 @@ impl Engine {
         let handouts = &self.enforcer.handouts;
         let accounts = Vec::from_iter(handouts.unsaved.lock().keys().copied());
         for account in accounts {
-            let _turn = handouts.turn.lock().await;
+            let _turn = handouts.turns.take(account).await;
             let Some(ranges) = handouts.unsaved.lock().remove(&account) else { continue };
             let ranges = spawn_blocking(|| BTreeSet::from_iter(ranges)).await?;
             let save = async {

@@ -3,12 +3,14 @@
 //! All three read one [`Bans`], so they cannot disagree. The keys of an account that have the same
 //! policy share it.
 
+mod allowlists;
 mod bouncers;
 mod compose;
 mod handouts;
 mod lease;
 mod roaming;
 mod set;
+mod turns;
 mod view;
 
 use std::sync::Arc;
@@ -19,12 +21,14 @@ use repute_core::{Address, Network};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
+use self::allowlists::Allowlists;
 use self::bouncers::Bouncers;
 pub use self::bouncers::Delivery;
 use self::handouts::Handouts;
 pub(crate) use self::handouts::KEEP_HANDOUTS;
 pub use self::lease::LEASE;
 pub use self::set::{Bans, Changes, Cursor, CursorError};
+use self::turns::Turns;
 use self::view::Views;
 use crate::lists::{Downloads, Slot};
 use crate::{Caller, Engine, Error, Member, Metered, Result};
@@ -35,9 +39,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(200);
 #[derive(Default)]
 pub(crate) struct Enforcer {
     pub(crate) views: Views,
+    pub(crate) allowlists: Allowlists,
     bouncers: Bouncers,
     handouts: Handouts,
-    recalling: tokio::sync::Mutex<()>,
+    recalling: Turns,
     /// Polls that wait or are being answered. Each can keep an old set in memory.
     polls: Downloads,
     closing: CancellationToken,
@@ -86,7 +91,7 @@ impl Engine {
         let allowance = self.charge_checks(caller, 1).await?;
         let mut answer = bans.covering(address);
         // A key without the list has paid for a check, and gets what a check would tell it.
-        if answer.is_empty() && !view.scope.with_list && self.scores_a_ban(&view, address).await {
+        if answer.is_empty() && !view.scope.with_list && self.scores_a_ban(&view, address) {
             answer.push(address.into());
         }
         Ok(Metered { answer, allowance })
@@ -102,6 +107,23 @@ impl Engine {
         self.enforcer.views.trim(self.now(), self.settings.lists.most_bans_in_memory);
         self.enforcer.bouncers.forget_absent(self.now());
         self.save_handouts().await
+    }
+
+    /// Gives up as soon as the node finds that it has lost the database.
+    pub(crate) async fn unless_cut_off<T>(
+        &self,
+        reading: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let cut_off = async {
+            while !self.follower.is_cut_off() {
+                sleep(LOOK_EVERY).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = cut_off => Err(Error::Unavailable("the change log cannot be read".into())),
+            outcome = reading => outcome,
+        }
     }
 
     fn begin_poll(&self, key: &Key) -> Result<Slot> {

@@ -17,13 +17,16 @@ use super::compose::{OwnWord, compose};
 use super::{Bans, Cursor, key_of};
 use crate::index::Rules;
 use crate::ranking::Ranking;
-use crate::{Engine, ListQuery, Member, Result};
+use crate::{Engine, Error, ListQuery, Member, Result};
 
 /// Up to this weight a set is composed so quickly that it may follow every change.
 const SMALL: usize = 2_000;
 /// How long a larger one may lag the ranking.
 const LIST_LAG: Duration = Duration::from_secs(5);
 const LONGEST_UNUSED: Period = Period::days(2);
+/// Without the database, a set that lacks some of the account's reports is still served if it was
+/// in use until this long ago. One that was not may lack any number of them.
+const LONGEST_LAG: Period = Period::minutes(1);
 const MOST_OF_AN_ACCOUNT: usize = 32;
 /// What a view weighs besides its ranges, so that empty ones are bounded too.
 const OVERHEAD: usize = 100;
@@ -55,6 +58,7 @@ struct Composed {
     rules: Weak<Rules>,
     ranking: Weak<Ranking>,
     next_expiry: Timestamp,
+    served_at: Timestamp,
     own_word_due: Instant,
     list_due: Instant,
 }
@@ -126,9 +130,10 @@ impl Engine {
 
     pub(super) async fn current_bans(self: &Arc<Self>, view: &View) -> Result<Arc<Bans>> {
         let mut latest = view.latest.lock().await;
-        if let Some(composed) = latest.as_ref()
+        if let Some(composed) = latest.as_mut()
             && !self.is_due(view, composed).await?
         {
+            composed.served_at = self.now();
             return Ok(Arc::clone(&composed.bans));
         }
         let composed = Box::pin(self.compose_again(view, latest.as_ref())).await?;
@@ -136,13 +141,12 @@ impl Engine {
     }
 
     /// Whether a check of the address alone would ban it.
-    pub(super) async fn scores_a_ban(&self, view: &View, address: Address) -> bool {
+    pub(super) fn scores_a_ban(&self, view: &View, address: Address) -> bool {
         let (policy, check) = (view.scope.policy, self.look_up(address));
-        let is_allowed =
-            |it: &Composed| it.own.allowed_at(self.now()).any(|range| range.contains(address));
+        let allowed = self.enforcer.allowlists.of(view.account, self.now());
         check.assessment.score >= policy.threshold
             && policy.categories.is_none_or(|wanted| wanted.intersects(check.categories))
-            && !view.latest.lock().await.as_ref().is_some_and(is_allowed)
+            && !allowed.iter().any(|entry| entry.range.contains(address))
     }
 
     async fn is_due(self: &Arc<Self>, view: &View, composed: &Composed) -> Result<bool> {
@@ -150,8 +154,7 @@ impl Engine {
             return Ok(true);
         }
         let moment = Instant::now();
-        let has_news = composed.revision != view.revision.load(Ordering::Acquire)
-            && !self.follower.is_cut_off();
+        let has_news = composed.revision != view.revision.load(Ordering::Acquire);
         if (has_news || composed.next_expiry <= self.now()) && composed.own_word_due <= moment {
             return Ok(true);
         }
@@ -168,13 +171,7 @@ impl Engine {
         earlier: Option<&Composed>,
     ) -> Result<Composed> {
         let (began, now, rules) = (Instant::now(), self.now(), self.index.rules());
-        let revision = view.revision.load(Ordering::Acquire);
-        let (own, revision) = match earlier {
-            Some(it) if it.revision == revision || self.follower.is_cut_off() => {
-                (Arc::clone(&it.own), it.revision)
-            }
-            _ => (Arc::new(self.read_own_word(view, now).await?), revision),
-        };
+        let (own, revision) = self.own_word(view, earlier, now).await?;
         // A ranking that lags would keep an address banned by the report that was just withdrawn.
         let has_withdrawn = earlier.filter(|it| it.revision != revision).is_some_and(|it| {
             let banned = HashSet::from_iter(own.banned_at(now));
@@ -212,6 +209,7 @@ impl Engine {
         Ok(Composed {
             bans: bans.into(),
             next_expiry: own.next_expiry(now),
+            served_at: now,
             own,
             revision,
             rules: Arc::downgrade(&rules),
@@ -221,17 +219,44 @@ impl Engine {
         })
     }
 
-    async fn read_own_word(&self, view: &View, now: Timestamp) -> Result<OwnWord> {
-        let Policy { own_reports, own_ban_duration, categories, .. } = view.scope.policy;
-        let mut reader = self.store.read().await?;
-        let mut banned = Vec::new();
-        if own_reports {
-            let (since, most) = (now.minus(own_ban_duration), self.settings.lists.most_own_reports);
-            let accused = reader.accused_by(view.account, since, categories, most).await?;
-            banned.extend(
-                accused.into_iter().map(|(address, at)| (address, at.plus(own_ban_duration))),
-            );
+    /// Also returns the revision that the word is complete for.
+    async fn own_word(
+        &self,
+        view: &View,
+        earlier: Option<&Composed>,
+        now: Timestamp,
+    ) -> Result<(Arc<OwnWord>, u64)> {
+        let latest = view.revision.load(Ordering::Acquire);
+        if let Some(it) = earlier.filter(|it| it.revision == latest) {
+            return Ok((Arc::clone(&it.own), latest));
         }
-        Ok(OwnWord { banned, allowed: reader.allowlist(view.account, now).await? })
+        let in_use = earlier.filter(|it| now.since(it.served_at) <= LONGEST_LAG);
+        let (banned, revision) = match (self.read_own_bans(view, now).await, in_use) {
+            // A report that could not be read may have prolonged any ban, so none ends for now.
+            (Err(Error::Unavailable(_)), Some(it)) => {
+                let lasting = it.own.banned_at(it.served_at).map(|ban| (ban, Timestamp::MAX));
+                (lasting.collect(), it.revision)
+            }
+            (banned, _) => (banned?, latest),
+        };
+        let allowed = self.enforcer.allowlists.of(view.account, now);
+        Ok((Arc::new(OwnWord { banned, allowed }), revision))
+    }
+
+    async fn read_own_bans(
+        &self,
+        view: &View,
+        now: Timestamp,
+    ) -> Result<Vec<(Address, Timestamp)>> {
+        let Policy { own_reports, own_ban_duration, categories, .. } = view.scope.policy;
+        if !own_reports {
+            return Ok(Vec::new());
+        }
+        let (since, most) = (now.minus(own_ban_duration), self.settings.lists.most_own_reports);
+        let reading = async {
+            Ok(self.store.read().await?.accused_by(view.account, since, categories, most).await?)
+        };
+        let accused = self.unless_cut_off(reading).await?;
+        Ok(accused.into_iter().map(|(address, at)| (address, at.plus(own_ban_duration))).collect())
     }
 }

@@ -4,6 +4,7 @@ use repute_core::account::Key;
 use repute_core::policy::{Allowed, Policy};
 use repute_core::{AccountId, Address, CategorySet, Network, Timestamp};
 
+use crate::sql::Row;
 use crate::{Change, Reader, Result, Transaction};
 
 impl Reader {
@@ -13,16 +14,16 @@ impl Reader {
             .sql("SELECT * FROM allowlist WHERE account_id = ? AND (expires_at IS NULL OR expires_at > ?)")
             .bind(&account)
             .bind(&now)
-            .all(|row| {
-                Ok(Allowed {
-                    range: row.get("network")?,
-                    note: row.get("note")?,
-                    expires_at: row.get("expires_at")?,
-                })
-            })
+            .all(allowed)
             .await?;
         entries.sort_by_key(|entry| entry.range);
         Ok(entries)
+    }
+
+    /// The entries of all accounts, expired ones too.
+    pub async fn allowlists(&mut self) -> Result<Vec<(AccountId, Allowed)>> {
+        let select = self.sql("SELECT * FROM allowlist");
+        select.all(|row| Ok((row.get("account_id")?, allowed(row)?))).await
     }
 
     /// The addresses in an account's newest `most_reports` after `moment` that have weight and one
@@ -89,4 +90,12 @@ impl Transaction {
         let delete = self.sql("DELETE FROM allowlist WHERE account_id = ? AND network = ?");
         delete.bind(&account).bind(&range).changes_a_row().await
     }
+}
+
+fn allowed(row: &Row) -> Result<Allowed> {
+    Ok(Allowed {
+        range: row.get("network")?,
+        note: row.get("note")?,
+        expires_at: row.get("expires_at")?,
+    })
 }

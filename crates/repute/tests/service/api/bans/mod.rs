@@ -4,6 +4,7 @@ mod agreement;
 mod allowlist;
 mod bouncers;
 mod feed;
+mod outage;
 mod policy;
 
 use std::collections::{BTreeMap, BTreeSet};
