@@ -1,7 +1,7 @@
 //! A report: as it arrives, and as it is stored.
 
 use crate::account::{Email, Standing};
-use crate::score::Witness;
+use crate::score::{Burst, Witness};
 use crate::{
     AccountId, Address, CategorySet, Comment, Country, KeyId, NotRoutable, Period, PublicAddress,
     ReportId, Timestamp, VouchId,
@@ -104,9 +104,24 @@ impl Report {
         self.witness().has_weight()
     }
 
+    pub fn burst(&self) -> Burst {
+        Burst { id: self.id, at: self.reported_at, categories: self.categories }
+    }
+
     pub fn witness(&self) -> Witness {
         Witness::new(self.account, self.standing, self.key, self.echo)
     }
+}
+
+/// A report that joined an earlier one. It counts for nothing by itself, and is kept so that the
+/// two can be withdrawn apart.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Repeat {
+    /// As it would be stored on its own. Its id is shown to nobody, and orders it by arrival.
+    pub report: Report,
+    pub joined: ReportId,
+    /// The categories that the burst gained by it.
+    pub added: CategorySet,
 }
 
 /// A member's word that an address is harmless. It is for the operator to read, and in no score.

@@ -5,8 +5,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::report::Report;
-use crate::score::Burst;
 use crate::{Address, Network, Timestamp};
 
 /// Runs the same `cases` every time.
@@ -34,10 +32,4 @@ pub fn time(text: &str) -> Timestamp {
 /// Ranges within 192.0.2.0/24, close enough together to nest and overlap.
 pub fn small_network() -> impl Strategy<Value = Network> {
     (0..=255, 24..=32).prop_map(|(host, length)| network(&format!("192.0.2.{host}/{length}")))
-}
-
-impl Report {
-    pub fn burst(&self) -> Burst {
-        Burst { id: self.id, at: self.reported_at, categories: self.categories }
-    }
 }

@@ -26,7 +26,8 @@ impl Engine {
 
         let mut transaction = self.store.write().await?;
         let before = ReportId(transaction.last_report_id().0 + 1);
-        let rest = withdraw::step(&mut transaction, account, what, before).await?;
+        let burst = self.settings.reports.burst;
+        let rest = withdraw::step(&mut transaction, account, what, before, burst).await?;
         if let Some(rest) = rest {
             rest.schedule(&mut transaction, now).await?;
         }

@@ -43,17 +43,17 @@ pub(super) async fn check_block(
 ) -> Answer {
     let range: Network = query.required("network")?;
     let window = Window::read(&query, api.engine.now())?;
-    let checks = match api.engine.check_block(&caller, range).await? {
+    let checks = match api.engine.check_block(&caller, range, window.start).await? {
         BlockCheck::Known(checks) => checks,
         BlockCheck::TooWide { widest } => {
             let detail = format!("Your plan can check a network of up to /{widest}.");
             return Ok(refusal(StatusCode::PAYMENT_REQUIRED, detail, Some("network")));
         }
     };
-    let reported = checks.into_iter().filter_map(|check| {
+    let reported = checks.into_iter().filter_map(|(check, num_reports)| {
         Some(Reported {
             ip_address: check.address,
-            num_reports: check.summary.reports(),
+            num_reports,
             most_recent_report: Time(check.last_reported.filter(|last| *last >= window.start)?),
             abuse_confidence_score: check.assessment.score,
             country_code: check.country,

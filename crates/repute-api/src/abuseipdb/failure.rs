@@ -53,7 +53,7 @@ fn describe(failure: &Failure) -> (StatusCode, String, Option<&'static str>) {
     match failure {
         Failure::BadInput(BadInput::Invalid { parameter, .. }) => {
             let fixed = match *parameter {
-                "ipAddress" => Some(
+                "ipAddress" | "ip" => Some(
                     "The ip address must be a valid IPv4 or IPv6 address \
                      (e.g. 8.8.8.8 or 2001:4860:4860::8888).",
                 ),

@@ -2,6 +2,7 @@
 
 use axum::Extension;
 use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use repute_core::Withdrawal;
 use repute_core::account::Feature;
 use repute_core::report::{DraftError, NewReport};
@@ -11,6 +12,7 @@ use serde::Serialize;
 use serde_json::json;
 use tokio::task::spawn_blocking;
 
+use super::failure::refusal;
 use super::{Answer, reply};
 use crate::Api;
 use crate::input::{BadInput, Fields, Payload, Query};
@@ -22,7 +24,14 @@ pub(super) async fn report(
     request: Request,
 ) -> Answer {
     let draft = fields(&api, &query, request).await?.draft(None)?;
-    let report = api.engine.vet(&draft).map_err(BadInput::from)?;
+    let report = match api.engine.vet(&draft) {
+        // It is a valid address, so the fixed sentence would mislead.
+        Err(cause @ DraftError::NotRoutable(_)) => {
+            let detail = BadInput::from(cause).to_string();
+            return Ok(refusal(StatusCode::UNPROCESSABLE_ENTITY, detail, Some("ip")));
+        }
+        report => report.map_err(BadInput::from)?,
+    };
     let check = api.engine.report(&caller, report).await?.answer.check;
     reply(json!({"ipAddress": check.address, "abuseConfidenceScore": check.assessment.score}))
 }

@@ -18,8 +18,6 @@ use crate::input::{BadInput, Fields, Payload};
 ///
 /// Takes back one of your account's reports, all of them on one address, or all that this key has
 /// sent since a time. Scores and lists are then as if they had never been made. Costs nothing.
-/// A repeat that joined a report within five minutes goes or stays with that report, whichever of
-/// the account's keys sent it.
 #[utoipa::path(
     post, path = "/withdraw", tag = "Report",
     request_body(content((WithdrawRequest = "application/json"), (WithdrawRequest = "application/x-www-form-urlencoded"))),

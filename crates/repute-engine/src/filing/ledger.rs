@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use repute_core::account::Standing;
-use repute_core::report::{NewReport, Novelty, Report};
-use repute_core::score::{Burst, Dossier, Filed, HalfLife, Reach, Summary, Testimony, Witness};
+use repute_core::report::{NewReport, Novelty, Repeat, Report};
+use repute_core::score::{Dossier, Filed, HalfLife, Reach, Summary, Testimony, Witness};
 use repute_core::{Address, CategorySet, Period, ReportId, Timestamp};
 use repute_net::geo::Databases;
 use repute_store::Transaction;
@@ -29,6 +29,7 @@ pub(super) struct Ledger {
     dossiers: BTreeMap<(Address, Witness), Dossier>,
     summaries: BTreeMap<Address, Summary>,
     new_reports: BTreeMap<ReportId, Report>,
+    repeats: Vec<Repeat>,
     /// Categories that stored reports gain.
     additions: BTreeMap<ReportId, CategorySet>,
 }
@@ -67,6 +68,7 @@ impl Ledger {
             dossiers,
             summaries: transaction.summaries_of(&addresses).await?.into_iter().collect(),
             new_reports: BTreeMap::new(),
+            repeats: Vec::new(),
             additions: BTreeMap::new(),
         })
     }
@@ -84,23 +86,6 @@ impl Ledger {
             each_report(admitted).enumerate().sorted_by_key(|(_, (.., report))| report.at);
         let placed = by_time.map(|(position, ((address, witness), submission, report))| {
             let id = ReportId(self.last_id.0 + 1);
-            let burst = Burst { id, at: report.at, categories: report.categories };
-            if let Filed::Joined { burst, added } =
-                self.dossiers.entry((address, witness)).or_default().file(burst, self.burst_length)
-            {
-                self.add_categories(burst, added);
-                return (position, Placement { id: burst, merged: true });
-            }
-
-            let first = witness.has_weight() && !self.summaries.contains_key(&address);
-            if first {
-                self.summaries.insert(address, Summary::default());
-            }
-            // Memory may lag another node's report, but the stored summaries do not.
-            let novelty = match in_memory(address) {
-                Novelty::Lead if !first => Novelty::Known,
-                novelty => novelty,
-            };
             let row = Report {
                 id,
                 address,
@@ -114,15 +99,38 @@ impl Ledger {
                 received_at: now,
                 country: geo.locate(address).country,
                 reporter_country: submission.reporter_country,
-                first,
-                novelty,
+                first: false,
+                novelty: in_memory(address),
                 score: 0,
             };
-            self.new_reports.insert(id, row);
-            self.last_id = id;
-            (position, Placement { id, merged: false })
+            (position, self.place(witness, row))
         });
         placed.sorted_by_key(|(position, _)| *position).map(|(_, placement)| placement).collect()
+    }
+
+    fn place(&mut self, witness: Witness, mut report: Report) -> Placement {
+        let Report { id, address, .. } = report;
+        let dossier = self.dossiers.entry((address, witness)).or_default();
+        if let Filed::Joined { burst, added } = dossier.file(report.burst(), self.burst_length) {
+            self.add_categories(burst, added);
+            // A sensor's burst is one key's, so a repeat that adds nothing can never outlive it.
+            if witness.sensor_key.is_none() || !added.is_empty() {
+                self.repeats.push(Repeat { report, joined: burst, added });
+                self.last_id = id;
+            }
+            return Placement { id: burst, merged: true };
+        }
+
+        report.first = witness.has_weight() && !self.summaries.contains_key(&address);
+        if report.first {
+            self.summaries.insert(address, Summary::default());
+        } else if report.novelty == Novelty::Lead {
+            // Memory may lag another node's report, but the stored summaries do not.
+            report.novelty = Novelty::Known;
+        }
+        self.new_reports.insert(id, report);
+        self.last_id = id;
+        Placement { id, merged: false }
     }
 
     fn add_categories(&mut self, id: ReportId, added: CategorySet) {
@@ -152,6 +160,7 @@ impl Ledger {
         for (id, added) in self.additions {
             transaction.add_categories(id, added).await?;
         }
+        transaction.insert_repeats(&self.repeats).await?;
         let testimonies = growths.iter().flat_map(|it| {
             it.testimonies.iter().map(|(witness, _, after)| ((it.host, *witness), *after))
         });

@@ -152,7 +152,8 @@ impl Engine {
             }
             Task::Forget { account, after } => reporters::forget(transaction, account, after).await,
             Task::Withdraw { account, what, before } => {
-                let rest = withdraw::step(transaction, account, what, before).await?;
+                let burst = self.settings.reports.burst;
+                let rest = withdraw::step(transaction, account, what, before, burst).await?;
                 Ok(rest.map_or(Next::Done, Next::Now))
             }
             Task::Recount { from } => recount_from(transaction, from).await,

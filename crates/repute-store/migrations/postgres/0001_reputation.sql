@@ -88,6 +88,21 @@ CREATE INDEX leads_of_new_accounts ON reports (account_id, received_at)
     WHERE novelty = 'lead' AND standing = 'new';
 CREATE INDEX reports_by_time ON reports (reported_at);
 
+CREATE TABLE repeats (
+    id               BIGINT PRIMARY KEY,
+    report_id        BIGINT NOT NULL REFERENCES reports ON DELETE CASCADE,
+    account_id       BIGINT NOT NULL,
+    key_id           BIGINT NOT NULL,
+    categories       BIGINT NOT NULL,
+    added            BIGINT NOT NULL,
+    comment          TEXT NOT NULL,
+    reported_at      BIGINT NOT NULL,
+    received_at      BIGINT NOT NULL,
+    reporter_country TEXT
+);
+CREATE INDEX repeats_by_report ON repeats (report_id);
+CREATE INDEX repeats_by_key ON repeats (account_id, key_id, id);
+
 CREATE TABLE evidence (
     address    BYTEA NOT NULL,
     account_id BIGINT NOT NULL,

@@ -92,6 +92,22 @@ CREATE INDEX leads_of_new_accounts ON reports (account_id, received_at)
     WHERE novelty = 'lead' AND standing = 'new';
 CREATE INDEX reports_by_time ON reports (reported_at);
 
+-- What was merged into a report, as it was sent. Only a withdrawal reads it.
+CREATE TABLE repeats (
+    id               INTEGER PRIMARY KEY, -- from the same series as the ids of reports
+    report_id        INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    account_id       INTEGER NOT NULL,
+    key_id           INTEGER NOT NULL,
+    categories       INTEGER NOT NULL,
+    added            INTEGER NOT NULL,    -- the categories that the report gained
+    comment          TEXT NOT NULL,
+    reported_at      INTEGER NOT NULL,
+    received_at      INTEGER NOT NULL,
+    reporter_country TEXT
+) STRICT;
+CREATE INDEX repeats_by_report ON repeats (report_id);
+CREATE INDEX repeats_by_key ON repeats (account_id, key_id, id);
+
 -- Derived from reports: a testimony for each witness of an address and, under account 0, the
 -- summary of them all, which is what a server loads. They share a table so that they share a
 -- page: scattered pages are what a report costs.

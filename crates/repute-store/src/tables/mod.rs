@@ -17,6 +17,7 @@ mod networks;
 pub(crate) mod outbox;
 mod policies;
 mod protection;
+mod repeats;
 mod reports;
 mod retention;
 pub(crate) mod sessions;

@@ -4,7 +4,7 @@ use repute_core::account::Standing;
 use repute_core::report::Report;
 use repute_core::score::{Burst, Witness};
 use repute_core::totals::Contribution;
-use repute_core::{AccountId, Address, CategorySet, ReportId, Timestamp};
+use repute_core::{AccountId, Address, CategorySet, Network, ReportId, Timestamp};
 
 use crate::sql::{BATCH, Row};
 use crate::{Reader, Result, Transaction};
@@ -104,6 +104,24 @@ impl Reader {
         Ok((counts.iter().sum(), counts.len() as u32))
     }
 
+    /// How many reports with weight each address in a range has from `start` on.
+    pub async fn count_reports_in(
+        &mut self,
+        range: Network,
+        start: Timestamp,
+    ) -> Result<Vec<(Address, u32)>> {
+        self.sql(
+            "SELECT address, COUNT(*) AS reports FROM reports
+             WHERE address BETWEEN ? AND ? AND reported_at + 0 >= ? AND NOT echo
+               AND standing <> 'suspended' GROUP BY address",
+        )
+        .bind(&range.first())
+        .bind(&range.last())
+        .bind(&start)
+        .all(|row| Ok((row.get("address")?, row.get("reports")?)))
+        .await
+    }
+
     /// All that each account has reported about the address paired with it.
     pub async fn histories(
         &mut self,
@@ -134,8 +152,6 @@ impl Transaction {
     }
 
     pub async fn insert_reports(&mut self, reports: &[Report]) -> Result<()> {
-        let Some(last) = reports.iter().map(|report| report.id).max() else { return Ok(()) };
-        let last = last.max(self.last_report_id);
         for batch in reports.chunks(BATCH) {
             self.sql(
                 "INSERT INTO reports (id, address, account_id, key_id, standing, echo, categories,
@@ -163,9 +179,37 @@ impl Transaction {
             .execute()
             .await?;
         }
-        self.last_report_id = last;
-        self.sql("UPDATE installation SET last_report_id = ?").bind(&last).execute().await?;
+        self.use_report_ids(reports.iter().map(|report| report.id)).await?;
         self.contribute(reports.iter().filter_map(Contribution::of).collect()).await
+    }
+
+    pub(super) async fn use_report_ids(
+        &mut self,
+        ids: impl Iterator<Item = ReportId>,
+    ) -> Result<()> {
+        if let Some(last) = ids.max().filter(|last| *last > self.last_report_id) {
+            self.last_report_id = last;
+            self.sql("UPDATE installation SET last_report_id = ?").bind(&last).execute().await?;
+        }
+        Ok(())
+    }
+
+    /// Takes each report as it is stored, and as it is to be. Only its categories and its notes
+    /// for the totals may differ.
+    pub async fn revise_reports(&mut self, revisions: &[(Report, Report)]) -> Result<()> {
+        for (_, after) in revisions {
+            self.sql("UPDATE reports SET categories = ?, is_first = ?, score = ? WHERE id = ?")
+                .bind(&after.categories)
+                .bind(&after.first)
+                .bind(&after.score)
+                .bind(&after.id)
+                .execute()
+                .await?;
+        }
+        let moves = revisions.iter().flat_map(|(before, after)| {
+            [Contribution::of(before).map(Contribution::taken_back), Contribution::of(after)]
+        });
+        self.contribute(moves.flatten().collect()).await
     }
 
     /// Gives a report categories that it does not have yet.
@@ -210,10 +254,14 @@ impl Transaction {
         self.contribute(moves).await
     }
 
-    /// Erases what could identify a reporter: the comment and the reporter's country.
+    /// Erases what could identify a reporter: the comment, the reporter's country and the repeats.
     pub async fn erase_reporter_details(&mut self, reports: &[Report]) -> Result<()> {
         for batch in reports.chunks(BATCH) {
             self.sql("UPDATE reports SET comment = '', reporter_country = NULL WHERE id IN (VALUES {rows})")
+                .rows(batch, |row, report| row.bind(&report.id))
+                .execute()
+                .await?;
+            self.sql("DELETE FROM repeats WHERE report_id IN (VALUES {rows})")
                 .rows(batch, |row, report| row.bind(&report.id))
                 .execute()
                 .await?;

@@ -1,7 +1,9 @@
 //! Finds the reports that a withdrawal is about.
 
+use std::cmp::Reverse;
+
 use repute_core::report::Report;
-use repute_core::{AccountId, Period, ReportId, Withdrawal};
+use repute_core::{AccountId, Address, Period, ReportId, Withdrawal};
 
 use super::reports::report;
 use crate::{Reader, Result};
@@ -24,11 +26,16 @@ impl Reader {
                 .bind(&address),
             Withdrawal::Sent { key, since } => self
                 .sql(
-                    "SELECT COUNT(*) AS found FROM reports
+                    "SELECT COUNT(*) + (SELECT COUNT(*) FROM repeats
+                                        WHERE account_id = ? AND key_id = ? AND received_at >= ?) AS found
+                     FROM reports
                      WHERE id > COALESCE((SELECT id FROM reports WHERE account_id = ? AND received_at < ?
                                           ORDER BY id DESC LIMIT 1), 0)
                        AND key_id = ? AND received_at >= ? AND account_id = ?",
                 )
+                .bind(&account)
+                .bind(&key)
+                .bind(&since)
                 .bind(&account)
                 .bind(&since.minus(CLOCKS_DIFFER_BY))
                 .bind(&key)
@@ -38,7 +45,8 @@ impl Reader {
     }
 
     /// Looks at up to `most` reports with ids below `before`, the highest first. Returns those to
-    /// withdraw, and the `before` of the next call if there may be more.
+    /// withdraw, and the `before` of the next call if there may be more. What a key sent includes
+    /// its repeats, each under its own id.
     pub async fn withdrawable(
         &mut self,
         account: AccountId,
@@ -64,7 +72,14 @@ impl Reader {
                 .all(report)
                 .await?
             }
-            Withdrawal::Sent { .. } => self.latest_reports_by(account, Some(before), most).await?,
+            Withdrawal::Sent { key, .. } => {
+                let mut page = self.latest_reports_by(account, Some(before), most).await?;
+                let repeats = self.latest_repeats_by(account, key, before, most).await?;
+                page.extend(repeats.into_iter().map(|repeat| repeat.report));
+                page.sort_by_key(|report| Reverse(report.id));
+                page.truncate(most);
+                page
+            }
         };
 
         let mut last = page.last().filter(|_| page.len() == most).cloned();
@@ -73,5 +88,15 @@ impl Reader {
             page.retain(|report| report.key == key && report.received_at >= since);
         }
         Ok((page, last.map(|last| last.id)))
+    }
+
+    /// All of an account's reports on an address, echoes too.
+    pub async fn reports_by_on(
+        &mut self,
+        account: AccountId,
+        address: Address,
+    ) -> Result<Vec<Report>> {
+        let select = self.sql("SELECT * FROM reports WHERE address = ? AND account_id + 0 = ?");
+        select.bind(&address).bind(&account).all(report).await
     }
 }

@@ -151,6 +151,19 @@ async fn a_block_costs_one_check_and_its_width_goes_by_role() {
 }
 
 #[tokio::test]
+async fn a_block_shows_and_counts_only_what_is_young_enough() {
+    let app = App::start().await;
+    let member = app.member(Role::Free).await;
+    for day in ["2026-04-20", "2026-05-20", "2026-05-29"] {
+        member.report_with(ATTACKER, json!({"timestamp": day})).await.data();
+    }
+    for (days, reports) in [(365, json!(3)), (30, json!(2)), (5, json!(1)), (1, json!(null))] {
+        let path = format!("/check-block?network=203.0.113.0/24&maxAgeInDays={days}");
+        assert_eq!(get(&member, &path).await.data()["reportedAddress"][0]["numReports"], reports);
+    }
+}
+
+#[tokio::test]
 async fn a_bad_row_costs_only_itself() {
     let app = App::start().await;
     let member = app.member(Role::Enterprise).await;
@@ -184,6 +197,8 @@ async fn refusals_have_the_dialects_form() {
         assert_error(&get(&free, path).await, status, parameter, start);
     }
     assert_error(&send(&free, Method::POST, "/bulk-report", "").await, 403, None, "Your role");
+    let malformed = send(&free, Method::POST, "/report", "ip=203.0.113&categories=22").await;
+    assert_error(&malformed, 422, Some("ip"), "The ip address must be a valid");
     let private = send(&free, Method::POST, "/report", "ip=10.0.0.1&categories=22").await;
     assert_error(&private, 422, Some("ip"), "Invalid parameter 'ip': 10.0.0.1 is not routed");
 

@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use repute_core::Period;
 use repute_core::account::Role;
+use repute_core::report::{Novelty, Report};
 use repute_core::testing::seeded;
+use repute_core::{CategorySet, Period, ReportId};
 use serde_json::{Value, json};
 
 use super::ATTACKER;
@@ -101,24 +102,66 @@ async fn the_dashboard_withdraws_in_all_three_ways_and_the_trail_says_so() {
     }
 }
 
-/// Who reports (the first two are keys of one account), on what, as what, and how many hours late.
+#[tokio::test]
+async fn keys_that_share_a_burst_are_withdrawn_apart() {
+    let app = App::start().await;
+    let stolen = app.member(Role::Free).await;
+    let (honest, since) = (app.another_key(&stolen).await, json!({"since": app.clock.now()}));
+    let (lie, truth) = (json!({"categories": 4, "comment": "lie"}), json!({"comment": "truth"}));
+    stolen.report_with(ADDRESSES[0], lie.clone()).await.data();
+    for address in &ADDRESSES[..2] {
+        honest.report_with(address, truth.clone()).await.data();
+    }
+    stolen.report_with(ADDRESSES[1], lie).await.data();
+    assert_eq!(app.stored_reports().await.len(), 2);
+
+    assert_eq!(withdraw(&stolen, since.clone()).await["withdrawn"], 2);
+    let left = app.stored_reports().await;
+    let left = Vec::from_iter(left.iter().map(|it| (it.comment.as_str(), it.categories)));
+    assert_eq!(left, [("truth", CategorySet::of(&[22])); 2]);
+    assert_eq!(withdraw(&honest, since).await["withdrawn"], 2);
+    assert_eq!(app.stored_reports().await, []);
+}
+
+#[tokio::test]
+async fn more_repeats_than_one_step_holds_are_all_withdrawn() {
+    let app = App::start().await;
+    let stolen = app.member(Role::Enterprise).await;
+    let honest = app.another_key(&stolen).await;
+    let reports = json!({"reports": vec![json!({"ip": ATTACKER, "categories": 4}); 450]});
+    stolen.post("/bulk-report", reports).await.data();
+    honest.report(ATTACKER).await.data();
+
+    let done = withdraw(&stolen, json!({"since": app.clock.now()})).await;
+    assert_eq!(done, json!({"withdrawn": 450, "pending": true}));
+    app.settle().await;
+    let left = Vec::from_iter(app.stored_reports().await.iter().map(|it| it.categories));
+    assert_eq!(left, [CategorySet::of(&[22])]);
+}
+
+/// Who reports (the first two are keys of one account), on what, as what, and how many minutes late.
 type Sent = (usize, &'static str, u8, u32);
 
-/// Sends the reports that are `wanted`, ten minutes apart. Returns the keys and the reports' ids.
-async fn play(app: &App, all: &[Sent], wanted: &[bool]) -> (Vec<Client>, Vec<Value>) {
+/// Sends the reports that are `wanted`, a `pause` apart. Returns the keys and the reports' ids.
+async fn play(
+    app: &App,
+    all: &[Sent],
+    wanted: &[bool],
+    pause: Period,
+) -> (Vec<Client>, Vec<Value>) {
     let first = app.member(Role::Enterprise).await;
     let mut keys = vec![app.another_key(&first).await, first];
     keys.extend([app.member(Role::Enterprise).await, app.member(Role::Honeypot).await]);
     let mut ids = Vec::new();
     for (&(by, ip, category, late), wanted) in all.iter().zip(wanted) {
         if *wanted {
-            let timestamp = app.clock.now().minus(Period::hours(late));
+            let timestamp = app.clock.now().minus(Period::minutes(late));
             let fields = json!({"categories": category, "timestamp": timestamp});
             ids.push(
                 keys[by].from("192.0.2.9").report_with(ip, fields).await.data()["reportId"].take(),
             );
         }
-        app.clock.advance(Period::minutes(10));
+        app.clock.advance(pause);
     }
     (keys, ids)
 }
@@ -141,7 +184,7 @@ proptest! {
 
     #[test]
     fn afterwards_all_is_as_on_a_twin_that_never_got_the_reports(
-        sent in prop::collection::vec((0..4usize, select(ADDRESSES), select(&[4u8, 14, 22][..]), select(&[0u32, 0, 30, 200][..])), 20..40),
+        sent in prop::collection::vec((0..4usize, select(ADDRESSES), select(&[4u8, 14, 22][..]), select(&[0u32, 0, 1_800, 12_000][..])), 20..40),
         since in 0..20usize,
     ) {
         let kept = Vec::from_iter(sent.iter().enumerate().map(|(number, &(by, ip, ..))| {
@@ -150,13 +193,39 @@ proptest! {
         tokio::runtime::Runtime::new().unwrap().block_on(async {
             let (app, twin) = (App::start().await, App::start().await);
             let since = app.clock.now().plus(Period::minutes(10 * since as u32));
-            let (keys, ids) = play(&app, &sent, &vec![true; sent.len()]).await;
-            let (twin_keys, _) = play(&twin, &sent, &kept).await;
+            let (keys, ids) = play(&app, &sent, &vec![true; sent.len()], Period::minutes(10)).await;
+            let (twin_keys, _) = play(&twin, &sent, &kept, Period::minutes(10)).await;
 
             withdraw(&keys[sent[0].0], json!({"reportId": ids[0]})).await;
             withdraw(&keys[0], json!({"since": since})).await;
             withdraw(&keys[2], json!({"ip": ADDRESSES[0]})).await;
             assert_eq!(all_that_shows(&app, &keys[0]).await, all_that_shows(&twin, &twin_keys[0]).await);
+        });
+    }
+
+    #[test]
+    fn so_it_is_when_keys_share_bursts(
+        sent in prop::collection::vec((select(&[0usize, 0, 1, 1, 3][..]), select(&ADDRESSES[..2]), select(&[4u8, 14, 22][..]), select(&[0u32, 0, 0, 3, 7][..])), 30..50),
+        since in (0..15u32, 15..30u32),
+    ) {
+        let withdrawals = [(0, since.0), (3, since.1)];
+        let kept = Vec::from_iter((0..).zip(&sent).map(|(number, &(by, ..))| {
+            !withdrawals.iter().any(|&(key, since)| by == key && number >= since)
+        }));
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
+            let (app, twin) = (App::start().await, App::start().await);
+            let (start, pause) = (app.clock.now(), Period::minutes(1));
+            let (keys, _) = play(&app, &sent, &vec![true; sent.len()], pause).await;
+            let (twin_keys, _) = play(&twin, &sent, &kept, pause).await;
+
+            for (key, since) in withdrawals {
+                withdraw(&keys[key], json!({"since": start.plus(Period::minutes(since))})).await;
+            }
+            assert_eq!(all_that_shows(&app, &keys[0]).await, all_that_shows(&twin, &twin_keys[0]).await);
+            let but_for_ids = async |app: &App| {
+                Vec::from_iter(app.stored_reports().await.into_iter().map(|it| Report { id: ReportId(0), novelty: Novelty::Known, ..it }))
+            };
+            assert_eq!(but_for_ids(&app).await, but_for_ids(&twin).await);
         });
     }
 }
