@@ -104,6 +104,29 @@ async fn it_follows_withdrawals_and_standings_on_every_node_and_over_a_restart()
     assert!(firewall.listed("source=all&confidence=30").await.is_empty());
 }
 
+#[tokio::test]
+async fn a_stolen_keys_part_of_shared_bursts_leaves_no_trace_in_it() {
+    let mut shown = Vec::new();
+    for is_stolen in [true, false] {
+        let app = App::start().await;
+        let honest = app.member(Role::Free).await;
+        let (thief, since) = (app.another_key(&honest).await, app.clock.now());
+        for number in 1..=4 {
+            if is_stolen {
+                thief.report_with(&host(number), json!({"categories": 4})).await.data();
+            }
+            app.clock.advance(Period::minutes(3));
+            if number < 4 {
+                honest.report(&host(number)).await.data();
+            }
+        }
+        thief.post("/withdraw", json!({"since": since})).await.data();
+        shown.push(honest.check(FRESH).await);
+    }
+    assert_eq!(shown[0]["network"]["reportedHosts"], 3);
+    assert_eq!(shown[0], shown[1]);
+}
+
 /// Witness, host, category and age in hours.
 type Sent = (usize, usize, u8, u32);
 
