@@ -5,7 +5,7 @@ A figure with a target is a promise. docs/faults.md describes each drill.
 
 from collections.abc import Callable
 
-from drills import cluster, outage, postgres_tls, stranded
+from drills import backup, cluster, crash, full_disk, outage, postgres_tls, stranded
 from drills.kit.ground import Ground
 from harness.results import Table
 
@@ -14,4 +14,10 @@ DRILLS: dict[str, Callable[[Ground], Table]] = {
     "outage": outage.drill,
     "stranded": stranded.drill,
     "postgres-tls": postgres_tls.drill,
+    "crash-sqlite": crash.on_sqlite,
+    "crash-postgres": crash.on_postgres,
+    "full-disk-sqlite": full_disk.on_sqlite,
+    "full-disk-postgres": full_disk.on_postgres,
+    "backup-sqlite": backup.on_sqlite,
+    "backup-postgres": backup.on_postgres,
 }

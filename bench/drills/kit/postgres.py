@@ -10,14 +10,18 @@ from pathlib import Path
 
 from harness import BenchError
 from harness.client import HOST
-from harness.process import Daemon, free_port, output_of
+from harness.process import Daemon, free_port, output_of, wait_until
 
 # PostgreSQL refuses to run as root. Unlike su, setpriv keeps the process id that stops it.
 AS_ITS_USER = ["setpriv", "--reuid", "postgres", "--regid", "postgres", "--init-groups"]
 
 
 class Postgres:
-    def __init__(self, folder: Path, settings: Sequence[str] = ()) -> None:
+    def __init__(
+        self, folder: Path, settings: Sequence[str] = (), through: Sequence[str] = ()
+    ) -> None:
+        """Its programs are started `through` a command, such as one that enters a namespace."""
+        self._through = through
         self.port = free_port()
         self.url = self.url_at(self.port)
         self.folder = folder
@@ -48,6 +52,16 @@ class Postgres:
         self.thaw()
         if self._daemon:
             self._daemon.stop(signal.SIGINT)
+
+    def kill(self) -> None:
+        """Ends the server and all its children at one moment, as `kill -9` does."""
+        assert self._daemon, "the server has not been started"
+        self.freeze()
+        doomed, self._frozen = self._frozen, []
+        for pid in doomed:
+            os.kill(pid, signal.SIGKILL)
+        self._daemon.kill()
+        wait_until(lambda: not any(map(_holds_memory, doomed)), "PostgreSQL to end", timeout=60)
 
     def freeze(self) -> None:
         """Halts the server and all its children. Their connections stay open."""
@@ -81,7 +95,15 @@ class Postgres:
 
     def _as_its_user(self, program: str, *arguments: str) -> list[str]:
         prefix = AS_ITS_USER if os.geteuid() == 0 else []
-        return [*prefix, str(self._programs / program), *arguments]
+        return [*self._through, *prefix, str(self._programs / program), *arguments]
+
+
+def _holds_memory(pid: int) -> bool:
+    """A server does not start while a process of the last one has its shared memory."""
+    try:
+        return bool(Path(f"/proc/{pid}/statm").read_text().strip("0 \n"))
+    except OSError:
+        return False
 
 
 def _programs() -> Path:

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::iter::Sum;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Neg};
 
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +96,15 @@ impl AddAssign for Counts {
     }
 }
 
+impl Neg for Counts {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        let Self { reports, new_addresses, score_sum } = self;
+        Self { reports: -reports, new_addresses: -new_addresses, score_sum: -score_sum }
+    }
+}
+
 impl Sum for Counts {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         let mut total = Self::default();
@@ -172,18 +181,35 @@ pub struct Totals {
     pub routes: BTreeMap<Route, Counts>,
 }
 
-impl FromIterator<Contribution> for Totals {
-    fn from_iter<I: IntoIterator<Item = Contribution>>(contributions: I) -> Self {
-        let mut totals = Self::default();
+impl Totals {
+    pub fn take_away(&mut self, other: Self) {
+        for (cell, counts) in other.cells {
+            *self.cells.entry(cell).or_default() += -counts;
+        }
+        for (route, counts) in other.routes {
+            *self.routes.entry(route).or_default() += -counts;
+        }
+    }
+}
+
+impl Extend<Contribution> for Totals {
+    fn extend<I: IntoIterator<Item = Contribution>>(&mut self, contributions: I) {
         for contribution in contributions {
             let counts = contribution.counts();
             for cell in contribution.cells() {
-                *totals.cells.entry(cell).or_default() += counts;
+                *self.cells.entry(cell).or_default() += counts;
             }
             if let Some(route) = contribution.route() {
-                *totals.routes.entry(route).or_default() += counts;
+                *self.routes.entry(route).or_default() += counts;
             }
         }
+    }
+}
+
+impl FromIterator<Contribution> for Totals {
+    fn from_iter<I: IntoIterator<Item = Contribution>>(contributions: I) -> Self {
+        let mut totals = Self::default();
+        totals.extend(contributions);
         totals
     }
 }

@@ -1,8 +1,8 @@
 //! A serving node: what it holds, how it starts, and what it keeps doing.
 
 use std::future::Future;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use repute_core::relay::Channel;
@@ -49,7 +49,8 @@ pub struct Engine {
     pub(crate) enforcer: Enforcer,
     pub(crate) figures: Figures,
     /// Days sealed under a shorter retention stay sealed. Later seals follow from the settings.
-    pub(crate) sealed_at_start: OnceLock<Timestamp>,
+    pub(crate) sealed_at_start: parking_lot::Mutex<Timestamp>,
+    pub(crate) jobs_planned: AtomicBool,
     pub(crate) job_turn: Mutex<()>,
 
     loaded: AtomicBool,
@@ -88,7 +89,8 @@ impl Engine {
             downloads: Downloads::default(),
             enforcer: Enforcer::default(),
             figures: Figures::default(),
-            sealed_at_start: OnceLock::new(),
+            sealed_at_start: Default::default(),
+            jobs_planned: AtomicBool::new(false),
             job_turn: Mutex::default(),
             loaded: AtomicBool::new(false),
             stopping: CancellationToken::new(),
@@ -103,8 +105,12 @@ impl Engine {
 
     /// Loads the database into memory and starts the background work.
     pub async fn start(self: &Arc<Self>) -> Result<()> {
-        self.plan_jobs().await?;
-        let _ = self.sealed_at_start.set(self.store.read().await?.sealed_before().await?);
+        match self.plan_jobs_once().await {
+            // A full disk must not keep a node from answering checks. It tries again later.
+            Ok(()) | Err(Error::Unavailable(_)) => {}
+            Err(error) => return Err(error),
+        }
+        *self.sealed_at_start.lock() = self.store.read().await?.sealed_before().await?;
         tokio::try_join!(self.reload_geo(), self.load())?;
         self.refresh_ranking().await?;
         self.loaded.store(true, Ordering::Release);

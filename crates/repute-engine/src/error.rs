@@ -34,7 +34,10 @@ pub enum Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Unavailable(_) => Self::Unavailable(error.to_string()),
+            StoreError::Unavailable(_)
+            | StoreError::Closed
+            | StoreError::Restored
+            | StoreError::TooNew { .. } => Self::Unavailable(error.to_string()),
             _ => Self::Internal(error.to_string()),
         }
     }

@@ -65,7 +65,7 @@ impl Engine {
         let mut position = self.follower.position.lock().await;
         *position = self.reload(&mut self.store.read().await?).await?;
         drop(position);
-        self.load_usage().await?;
+        self.load_usage(&mut self.store.read().await?).await?;
         self.catch_up().await
     }
 
@@ -95,9 +95,16 @@ impl Engine {
 
     async fn read_log(&self) -> Result<()> {
         let pace = &self.follower.pace;
+        let followed = *self.follower.position.lock().await;
         let mut reader = self.store.read().await.inspect_err(|_| pace.note_level())?;
         let latest = reader.log_position().await.inspect_err(|_| pace.note_level())?;
         pace.note_position_heard(self.now());
+        // Only another program's restore, or a standby that lagged, takes the log back.
+        if !self.store.has_accepted(reader.epoch().await?) || latest < followed {
+            tracing::warn!("the database was restored; reloading everything");
+            let mut position = self.follower.position.lock().await;
+            *position = self.reload(&mut reader).await?;
+        }
         loop {
             let mut position = self.follower.position.lock().await;
             if *position >= latest {
@@ -137,6 +144,7 @@ impl Engine {
                 }
                 Change::Protection => self.index.set_protected(reader.all_protection().await?),
                 Change::HalfLife => self.index.set_half_life(reader.half_life().await?),
+                Change::Totals => self.index.outdate_figures(),
                 Change::Sources => self.follower.note_changed_sources(),
             }
         }
@@ -158,7 +166,7 @@ impl Engine {
 
     /// Reads everything anew, and returns the position to follow from.
     async fn reload(&self, reader: &mut Reader) -> Result<u64> {
-        let position = reader.log_position().await?;
+        let (position, epoch) = (reader.log_position().await?, reader.epoch().await?);
         let mut summaries = Summaries::default();
         let mut from = Some(Address::MIN);
         while let Some(first) = from {
@@ -184,6 +192,7 @@ impl Engine {
         self.index.replace_summaries(summaries);
         self.enforcer.views.outdate_all();
         self.follower.note_changed_sources();
+        self.enter_epoch(epoch, reader).await?;
         Ok(position)
     }
 

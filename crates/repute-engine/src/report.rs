@@ -23,7 +23,7 @@ impl Engine {
     pub fn vet(&self, draft: &Draft) -> std::result::Result<NewReport, DraftError> {
         let (rules, now) = (&self.settings.reports, self.now());
         // A report on a sealed day would count in no total, and be pruned at once.
-        let unsealed = now.since(self.sealed_at_start.get().copied().unwrap_or_default());
+        let unsealed = now.since(*self.sealed_at_start.lock());
         draft.vet(now, rules.oldest.min(rules.keep).min(unsealed), rules.most_comment_bytes)
     }
 

@@ -44,6 +44,16 @@ impl Reader {
         Self { line: Some(line), ..self }
     }
 
+    /// Lets this snapshot or transaction work through whole tables, however long that takes.
+    pub async fn lift_time_limits(&mut self) -> Result<()> {
+        const LIFT: &str =
+            "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0";
+        match self.connection() {
+            Connection::Sqlite(_) => Ok(()),
+            postgres => postgres.run_script(LIFT).await,
+        }
+    }
+
     pub(crate) fn sql(&mut self, text: &'static str) -> Statement<'_> {
         Statement::new(self.link.connection(), text).on(self.line.as_ref())
     }

@@ -22,6 +22,24 @@ pub enum StoreError {
     Untrusted(String),
     #[error("the file is a database of some other program")]
     Foreign,
+    #[error("the file is a backup, which opening it would spoil; use `repute restore`")]
+    Backup,
+    #[error("the database takes no writes while it is restored or migrated")]
+    Closed,
+    #[error("the database was restored after this process read it")]
+    Restored,
+}
+
+impl StoreError {
+    /// The database's own code for the error.
+    pub(crate) fn code(&self) -> Option<String> {
+        match self {
+            Self::Unavailable(error) | Self::Refused(error) => {
+                error.as_database_error()?.code().map(String::from)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl From<sqlx::Error> for StoreError {

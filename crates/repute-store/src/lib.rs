@@ -4,7 +4,9 @@
 //! those their methods. The store holds no rule: it keeps what it is given.
 
 mod connection;
+mod copy;
 mod error;
+mod fence;
 mod location;
 mod migrate;
 mod pools;
@@ -15,12 +17,17 @@ mod tables;
 pub mod testing;
 
 pub use connection::{Reader, Transaction, Unordered};
+pub use copy::{
+    Backup, Contents, CopyError, Existing, Moved, Original, Progress, Restored, back_up,
+};
 pub use error::{Result, StoreError};
+pub use fence::Epoch;
 pub use location::Location;
 pub use pools::Store;
 pub use postgres::PostgresSettings;
 pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
 pub use tables::outbox::Parcel;
+pub use tables::repair::{Evidence, Series};
 pub use tables::sessions::NewSession;
 pub use tables::statistics::Statistics;

@@ -2,6 +2,8 @@
 //!
 //! A released migration never changes; a change to the schema is a new step in both folders.
 
+use std::ops::Range;
+
 use repute_core::protected;
 
 use crate::sql::Connection;
@@ -29,40 +31,48 @@ const MIGRATIONS: &[Migration] = &[
     migration!("0005_subscriptions"),
 ];
 
+pub(crate) const LATEST: usize = MIGRATIONS.len();
+
 pub(crate) async fn run(store: &Store) -> Result<()> {
-    if version(&mut store.read().await?).await? == MIGRATIONS.len() {
+    if version(&mut store.read().await?).await? == LATEST {
         return Ok(());
     }
 
     // Processes that start together take turns here, and all but the first find nothing to do.
-    let mut transaction = store.write_unordered().await?;
+    let mut transaction = store.write_unfenced().await?;
     if let Connection::Postgres(_) = transaction.connection() {
         const TAKE_TURN: &str =
             "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('repute schema'))";
         transaction.connection().run_script(TAKE_TURN).await?;
     }
     let found = version(&mut transaction).await?;
-    if found == 0 {
-        const CREATE: &str = "CREATE TABLE repute_schema (version BIGINT NOT NULL); INSERT INTO repute_schema VALUES (0)";
-        transaction.connection().run_script(CREATE).await?;
+    if (1..LATEST).contains(&found) {
+        transaction.shut_out_writers().await?;
     }
-    for migration in MIGRATIONS.iter().skip(found) {
-        let connection = transaction.connection();
+    apply(&mut transaction.connection(), found..LATEST).await?;
+    if found == 0 {
+        transaction.put_protected_ranges(&Vec::from_iter(protected::built_in())).await?;
+    }
+    transaction.commit().await
+}
+
+/// Takes a schema from one version to another.
+pub(crate) async fn apply(connection: &mut Connection<'_>, versions: Range<usize>) -> Result<()> {
+    const CREATE: &str = "
+        CREATE TABLE repute_schema (version BIGINT NOT NULL, epoch BIGINT NOT NULL);
+        INSERT INTO repute_schema VALUES (0, 0)";
+    if versions.start == 0 {
+        connection.reborrow().run_script(CREATE).await?;
+    }
+    for migration in MIGRATIONS.iter().take(versions.end).skip(versions.start) {
         let script = match connection {
             Connection::Sqlite(_) => migration.sqlite,
             Connection::Postgres(_) => migration.postgres,
         };
-        connection.run_script(script).await?;
+        connection.reborrow().run_script(script).await?;
     }
-    if found == 0 {
-        transaction.put_protected_ranges(&Vec::from_iter(protected::built_in())).await?;
-    }
-    transaction
-        .sql("UPDATE repute_schema SET version = ?")
-        .bind(&MIGRATIONS.len())
-        .execute()
-        .await?;
-    transaction.commit().await
+    let update = connection.sql("UPDATE repute_schema SET version = ?");
+    update.bind(&versions.end).execute().await.map(drop)
 }
 
 /// The number of migrations that the database has had.
@@ -81,8 +91,9 @@ pub(crate) async fn version(reader: &mut Reader) -> Result<usize> {
 
     let found =
         reader.sql("SELECT version FROM repute_schema").one(|row| row.get("version")).await?;
-    if found > MIGRATIONS.len() {
-        return Err(StoreError::TooNew { found, known: MIGRATIONS.len() });
-    }
-    Ok(found)
+    ensure_known(found).map(|()| found)
+}
+
+pub(crate) fn ensure_known(found: usize) -> Result<()> {
+    if found > LATEST { Err(StoreError::TooNew { found, known: LATEST }) } else { Ok(()) }
 }

@@ -9,6 +9,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, SqlitePool};
 
 use crate::connection::Link;
+use crate::copy::seal::MARK;
+use crate::fence::Fence;
 use crate::postgres::{PostgresSettings, Server};
 use crate::{Location, Reader, Result, StoreError, Transaction, Unordered, migrate};
 
@@ -19,7 +21,10 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(20);
 pub(crate) const CACHED_STATEMENTS: usize = 400;
 
 #[derive(Clone)]
-pub struct Store(Pools);
+pub struct Store {
+    pools: Pools,
+    pub(crate) fence: Fence,
+}
 
 #[derive(Clone)]
 enum Pools {
@@ -38,22 +43,29 @@ impl Store {
     }
 
     pub async fn open_with(location: &Location, settings: &PostgresSettings) -> Result<Self> {
-        let store = Self(match location {
+        let store = Self::connect(location, settings).await?;
+        migrate::run(&store).await?;
+        store.accept(store.read().await?.epoch().await?);
+        Ok(store)
+    }
+
+    /// Leaves the schema as it is.
+    pub(crate) async fn connect(location: &Location, settings: &PostgresSettings) -> Result<Self> {
+        let pools = match location {
             Location::Sqlite(path) => open_sqlite(path).await?,
             Location::Postgres(url) => Pools::Postgres(Server::open(url, settings).await?.into()),
-        });
-        migrate::run(&store).await?;
-        Ok(store)
+        };
+        Ok(Self { pools, fence: Fence::default() })
     }
 
     /// Whether the database is of the kind that several nodes share.
     pub fn is_shared(&self) -> bool {
-        matches!(self.0, Pools::Postgres(_))
+        matches!(self.pools, Pools::Postgres(_))
     }
 
     /// A connection on which each statement sees the latest commit.
     pub async fn read(&self) -> Result<Reader> {
-        Ok(match &self.0 {
+        Ok(match &self.pools {
             Pools::Sqlite { readers, .. } => Reader::new(Link::Sqlite(readers.acquire().await?)),
             Pools::Postgres(server) => server.acquire().await?,
         })
@@ -64,7 +76,7 @@ impl Store {
         // It holds up no writer, so it may take its time.
         const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
             SET LOCAL idle_in_transaction_session_timeout = 0";
-        Ok(match &self.0 {
+        Ok(match &self.pools {
             Pools::Sqlite { readers, .. } => {
                 Reader::new(Link::SqliteTransaction(readers.begin().await?))
             }
@@ -75,7 +87,7 @@ impl Store {
     /// Begins a transaction that takes the next place in the change log. Only one runs at a
     /// time across all processes, so keep it short.
     pub async fn write(&self) -> Result<Transaction> {
-        let turn = match &self.0 {
+        let turn = match &self.pools {
             Pools::Sqlite { .. } => None,
             Pools::Postgres(server) => Some(server.await_turn().await?),
         };
@@ -84,7 +96,13 @@ impl Store {
 
     /// Begins a transaction for what no other process needs to hear of.
     pub async fn write_unordered(&self) -> Result<Unordered> {
-        Ok(Unordered::new(match &self.0 {
+        let mut transaction = self.write_unfenced().await?;
+        self.pass_fence(&mut transaction).await?;
+        Ok(transaction)
+    }
+
+    pub(crate) async fn write_unfenced(&self) -> Result<Unordered> {
+        Ok(Unordered::new(match &self.pools {
             Pools::Sqlite { writer, .. } => {
                 Reader::new(Link::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?))
             }
@@ -94,7 +112,7 @@ impl Store {
 
     /// Waits for connections in use. With SQLite, the last process to close leaves a single file.
     pub async fn close(&self) {
-        match &self.0 {
+        match &self.pools {
             Pools::Sqlite { readers, writer } => {
                 readers.close().await;
                 writer.close().await;
@@ -122,7 +140,7 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
 
     let readers = pool(4).connect_lazy_with(options.clone().pragma("query_only", "on"));
     // The switch to WAL changes a file for good, so first make sure that it is ours.
-    migrate::version(&mut Reader::new(Link::Sqlite(readers.acquire().await?))).await?;
+    ensure_ours(Reader::new(Link::Sqlite(readers.acquire().await?))).await?;
 
     let writing = options
         .journal_mode(SqliteJournalMode::Wal)
@@ -141,6 +159,14 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
         tokio::time::sleep(Duration::from_millis(50)).await;
     };
     Ok(Pools::Sqlite { readers, writer })
+}
+
+async fn ensure_ours(mut file: Reader) -> Result<()> {
+    let mark = file.sql("PRAGMA application_id").one(|row| row.get::<i64>("application_id"));
+    if mark.await? == i64::from(MARK) {
+        return Err(StoreError::Backup);
+    }
+    migrate::version(&mut file).await.map(drop)
 }
 
 /// SQLite gives its side files the mode of this one.

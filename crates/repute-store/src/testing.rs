@@ -5,15 +5,18 @@
 
 #![expect(clippy::unwrap_used, reason = "a test without its database should fail")]
 
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use repute_core::account::Standing;
 use repute_core::report::{Novelty, Report};
 use repute_core::{AccountId, CategorySet, KeyId, ReportId};
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection};
 use tempfile::TempDir;
 
-use crate::{Location, Store};
+use crate::copy::seal::seal;
+use crate::{Existing, Location, Store, back_up, migrate};
 
 pub struct TestDatabase {
     pub location: Location,
@@ -34,6 +37,25 @@ impl TestDatabase {
             Err(_) => Location::Sqlite(folder.path().join("repute.db")),
         };
         Self { location, folder }
+    }
+
+    /// As an older program would have left it, after running `script`.
+    pub async fn at_version(version: usize, script: &'static str) -> Self {
+        let database = Self::create().await;
+        let store = Store::connect(&database.location, &Default::default()).await.unwrap();
+        let mut transaction = store.write_unfenced().await.unwrap();
+        migrate::apply(&mut transaction.connection(), 0..version).await.unwrap();
+        transaction.connection().run_script(script).await.unwrap();
+        transaction.commit().await.unwrap();
+        store.close().await;
+        database
+    }
+
+    /// Writes a backup into the database's folder.
+    pub async fn backup(&self) -> PathBuf {
+        let (file, settings) = (self.folder().join("backup"), Default::default());
+        back_up(&self.location, &settings, &file, Existing::Refuse, &|_, _| {}).await.unwrap();
+        file
     }
 
     pub async fn open(&self) -> Store {
@@ -61,6 +83,14 @@ impl TestDatabase {
         transaction.commit().await.unwrap();
         store.close().await;
     }
+}
+
+/// Runs SQL on a backup, and seals it again.
+pub async fn forge_backup(file: &Path, script: &'static str) {
+    let mut link = SqliteConnectOptions::new().filename(file).connect().await.unwrap();
+    sqlx::raw_sql(script).execute(&mut link).await.unwrap();
+    link.close().await.unwrap();
+    seal(&File::options().read(true).write(true).open(file).unwrap()).unwrap();
 }
 
 /// An ordinary stored report.

@@ -11,7 +11,8 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, bundle, config, demo, geo, import, key, protect, serve, site, source, tool,
+    account, backup, bundle, config, demo, geo, import, key, protect, serve, site, source, tool,
+    verify,
 };
 use crate::settings::{Layers, Settings};
 use crate::{fleet, output};
@@ -69,6 +70,14 @@ enum Command {
     /// Get country and AS data
     #[command(subcommand)]
     Geo(geo::Command),
+    /// Write a snapshot of the database to a file, also while serving
+    Backup(backup::Backup),
+    /// Put a backup in the database's place; running servers follow
+    Restore(backup::Restore),
+    /// Copy a SQLite installation to PostgreSQL, and verify the copy
+    Move(backup::Move),
+    /// Check that scores and totals match the reports, and rebuild them
+    Verify(verify::Verify),
     /// Check the settings, and print them as they take effect
     Config,
     #[command(flatten)]
@@ -130,6 +139,10 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Source(command) => command.run(&settings(None)?).await?,
         Command::Protect(command) => command.run(&settings(None)?).await?,
         Command::Geo(command) => command.run(&settings(None)?).await?,
+        Command::Backup(backup) => backup.run(&settings(None)?).await?,
+        Command::Restore(restore) => restore.run(&settings(None)?).await?,
+        Command::Move(command) => return command.run(&settings(None)?).await,
+        Command::Verify(verify) => return verify.run(&settings(None)?).await,
         Command::Config => config::run(&settings(None)?)?,
         Command::Client(command) => return command.run().await,
         Command::Fleet(command) => {

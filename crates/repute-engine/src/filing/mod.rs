@@ -18,7 +18,7 @@ use repute_store::Transaction;
 
 use self::ledger::Ledger;
 pub(crate) use self::queue::Queue;
-pub(crate) use self::recount::{recount, restand};
+pub(crate) use self::recount::{derive_testimonies, recount, restand, summarize};
 use crate::{Engine, Error, Metered, Result};
 
 /// The reports of one call. All are charged and stored, or none.

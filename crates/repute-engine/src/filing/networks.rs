@@ -69,12 +69,20 @@ pub(crate) async fn derive(
 ) -> Result<Vec<(Network, NetworkEvidence)>> {
     let mut testimonies = reader.testimonies_within(networks).await?;
     testimonies.sort_by_key(|(subject, _)| *subject);
+    Ok(scored(&testimonies, half_life))
+}
+
+/// The same from all `testimonies` on the hosts of some networks, which must be in order.
+pub(crate) fn scored(
+    testimonies: &[((Address, Witness), Testimony)],
+    half_life: HalfLife,
+) -> Vec<(Network, NetworkEvidence)> {
     let by_network = testimonies.iter().chunk_by(|((host, _), _)| host.home());
-    Ok(by_network
+    by_network
         .into_iter()
         .filter_map(|(network, said)| Some((network?, NetworkEvidence::of(said, half_life))))
         .filter(|(_, evidence)| evidence.summary.is_scored())
-        .collect())
+        .collect()
 }
 
 /// The scored networks of these hosts, with the testimonies that are about to grow.

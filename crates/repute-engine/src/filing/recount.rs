@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use repute_core::account::Standing;
-use repute_core::score::{Dossier, Summary, Witness};
+use repute_core::score::{Dossier, HalfLife, Summary, Testimony, Witness};
 use repute_core::{AccountId, Address};
 use repute_store::{Reader, Transaction};
 
@@ -19,25 +19,42 @@ pub(crate) async fn recount(
 ) -> Result<()> {
     let half_life = transaction.half_life().await?;
     let pairs = pairs.iter().copied().sorted().dedup().collect_vec();
-    let dossiers = read_dossiers(transaction, &pairs).await?;
-    let testimonies = dossiers
-        .iter()
-        .filter_map(|(subject, dossier)| Some((*subject, dossier.testimony(half_life)?)))
-        .collect_vec();
+    let testimonies = derive_testimonies(transaction, &pairs, half_life).await?;
     transaction.delete_testimonies(&pairs).await?;
     transaction.put_testimonies(&testimonies).await?;
 
     let addresses = pairs.iter().map(|(address, _)| *address).dedup().collect_vec();
     let all = transaction.testimonies_on(&addresses).await?;
+    transaction.put_summaries(&summarize(&addresses, &all, half_life)).await?;
+    networks::recount(transaction, &networks::homes(addresses), half_life).await
+}
+
+/// What each account's reports about the address paired with it amount to, in order.
+pub(crate) async fn derive_testimonies(
+    reader: &mut Reader,
+    pairs: &[(Address, AccountId)],
+    half_life: HalfLife,
+) -> Result<Vec<((Address, Witness), Testimony)>> {
+    let dossiers = read_dossiers(reader, pairs).await?;
+    Ok(dossiers
+        .iter()
+        .filter_map(|(subject, dossier)| Some((*subject, dossier.testimony(half_life)?)))
+        .collect())
+}
+
+/// The summary of each address, from `all` testimonies on them.
+pub(crate) fn summarize(
+    addresses: &[Address],
+    all: &[((Address, Witness), Testimony)],
+    half_life: HalfLife,
+) -> Vec<(Address, Summary)> {
     let by_address = all
         .iter()
         .map(|((address, witness), testimony)| (*address, (witness, testimony)))
         .into_group_map();
     let summary =
         |address| Summary::of(by_address.get(address).into_iter().flatten().copied(), half_life);
-    let summaries = addresses.iter().map(|address| (*address, summary(address))).collect_vec();
-    transaction.put_summaries(&summaries).await?;
-    networks::recount(transaction, &networks::homes(addresses), half_life).await
+    addresses.iter().map(|address| (*address, summary(address))).collect()
 }
 
 /// Gives each account's reports about the address paired with it this standing.

@@ -87,6 +87,10 @@ impl Index {
         self.generation.load(Ordering::Acquire)
     }
 
+    pub(crate) fn outdate_figures(&self) {
+        self.generation.fetch_add(1, Ordering::AcqRel);
+    }
+
     pub(crate) fn has_changes(&self) -> bool {
         !self.changed.lock().is_empty()
     }

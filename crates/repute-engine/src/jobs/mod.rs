@@ -7,13 +7,14 @@ mod reporters;
 mod tidy;
 pub(crate) mod withdraw;
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use repute_core::account::Standing;
 use repute_core::{AccountId, Address, Period, ReportId, Timestamp, Withdrawal};
-use repute_store::{StoreError, Transaction};
+use repute_store::{Reader, StoreError, Transaction};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
@@ -31,6 +32,8 @@ const ROWS: usize = 2_000;
 
 /// How many reports the addresses of one step may have between them, since a recount reads them.
 const MOST_TO_RECOUNT: u32 = 10_000;
+
+const RECOUNT: &str = "recount";
 
 /// What is left of a job. This JSON is stored, so variants and fields keep their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,7 +71,7 @@ impl Task {
             Self::Reweigh { account, .. } => format!("reweigh {account}"),
             Self::Forget { account, .. } => format!("forget {account}"),
             Self::Withdraw { account, what, .. } => format!("withdraw {account}: {what}"),
-            Self::Recount { .. } => "recount".into(),
+            Self::Recount { .. } => RECOUNT.into(),
             Self::Tidy { .. } => "tidy".into(),
             Self::Prune => "prune".into(),
         };
@@ -81,8 +84,15 @@ impl Task {
 }
 
 impl Engine {
+    pub(crate) async fn plan_jobs_once(&self) -> Result<()> {
+        if self.jobs_planned.swap(true, Ordering::AcqRel) {
+            return Ok(());
+        }
+        self.plan_jobs().await.inspect_err(|_| self.jobs_planned.store(false, Ordering::Release))
+    }
+
     /// Schedules the recurring jobs, and a recount if the half-life setting has changed.
-    pub(crate) async fn plan_jobs(&self) -> Result<()> {
+    async fn plan_jobs(&self) -> Result<()> {
         let (now, half_life) = (self.now(), self.settings.score.half_life);
         let mut transaction = self.store.write().await?;
         Task::Tidy { log_mark: 0 }.schedule(&mut transaction, now).await?;
@@ -115,6 +125,7 @@ impl Engine {
     /// Runs one step of a job, and says whether any was due.
     async fn run_due_step(&self) -> Result<bool> {
         let _turn = self.job_turn.lock().await;
+        self.plan_jobs_once().await?;
         let now = self.now();
         if !self.store.read().await?.has_due_job(now).await? {
             return Ok(false);
@@ -180,6 +191,15 @@ async fn affordable<T>(
         }
     };
     Ok(items.into_iter().take_while(fits).collect())
+}
+
+/// The first address whose evidence may still have an earlier half-life.
+pub(crate) async fn recount_reached(reader: &mut Reader) -> Result<Option<Address>> {
+    let task = reader.task_of(RECOUNT.into()).await?;
+    Ok(match task.and_then(|task| serde_json::from_str(&task).ok()) {
+        Some(Task::Recount { from }) => Some(from),
+        _ => None,
+    })
 }
 
 async fn recount_from(transaction: &mut Transaction, from: Address) -> Result<Next> {

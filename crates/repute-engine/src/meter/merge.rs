@@ -6,6 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use repute_core::Timestamp;
 use repute_core::quota::Counter;
+use repute_store::Reader;
 use tokio::time::{sleep, timeout};
 
 use super::MOST_COUNTERS;
@@ -18,9 +19,10 @@ const EVERY: Duration = Duration::from_secs(1);
 const STEP: usize = 2_000;
 
 impl Engine {
-    pub(crate) async fn load_usage(&self) -> Result<()> {
+    pub(crate) async fn load_usage(&self, reader: &mut Reader) -> Result<()> {
         let today = self.now().day();
-        let usage = self.store.read().await?.usage_on(today, MOST_COUNTERS).await?;
+        let usage = reader.usage_on(today, MOST_COUNTERS).await?;
+        self.counters.state.lock().merged.clear();
         self.counters.learn(today, &[], &usage);
         Ok(())
     }

@@ -6,10 +6,11 @@ CREATE TABLE installation (
     half_life      BIGINT NOT NULL,
     sealed_before  BIGINT NOT NULL,
     pseudonyms     BYTEA NOT NULL,
-    first_served   BIGINT
+    first_served   BIGINT,
+    corrections    BIGINT NOT NULL
 );
 INSERT INTO installation
-VALUES (0, 0, 1209600, 0, uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()), NULL);
+VALUES (0, 0, 1209600, 0, uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()), NULL, 0);
 
 CREATE TABLE changes (
     position BIGINT PRIMARY KEY,

@@ -9,9 +9,10 @@ CREATE TABLE installation (
     half_life      INTEGER NOT NULL, -- the one that testimonies and summaries are computed with
     sealed_before  INTEGER NOT NULL, -- the totals of earlier days are final; their reports are pruned
     pseudonyms     BLOB NOT NULL,    -- the secret behind reporters' public ids
-    first_served   INTEGER
+    first_served   INTEGER,
+    corrections    INTEGER NOT NULL  -- of totals, so that no two repairs make the same
 ) STRICT;
-INSERT INTO installation VALUES (0, 0, 1209600, 0, randomblob(32), NULL);
+INSERT INTO installation VALUES (0, 0, 1209600, 0, randomblob(32), NULL, 0);
 
 CREATE TABLE changes (
     position INTEGER PRIMARY KEY,

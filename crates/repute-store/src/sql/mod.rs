@@ -10,6 +10,7 @@ mod records;
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use futures_util::TryStreamExt;
 use sqlx::error::BoxDynError;
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
@@ -29,6 +30,27 @@ pub(crate) enum Connection<'c> {
 }
 
 impl Connection<'_> {
+    pub(crate) fn reborrow(&mut self) -> Connection<'_> {
+        match self {
+            Self::Sqlite(connection) => Connection::Sqlite(connection),
+            Self::Postgres(connection) => Connection::Postgres(connection),
+        }
+    }
+
+    pub(crate) fn sql(&mut self, text: &'static str) -> Statement<'_> {
+        Statement::new(self.reborrow(), text)
+    }
+
+    /// Runs a statement that was put together from names in the schema, and nothing else.
+    pub(crate) async fn run_composed(&mut self, text: String) -> Result<()> {
+        let statement = sqlx::raw_sql(AssertSqlSafe(text));
+        match self.reborrow() {
+            Connection::Sqlite(connection) => _ = statement.execute(connection).await?,
+            Connection::Postgres(connection) => _ = statement.execute(connection).await?,
+        }
+        Ok(())
+    }
+
     /// Runs several statements that take no values.
     pub(crate) async fn run_script(self, script: &'static str) -> Result<()> {
         match self {
@@ -121,6 +143,17 @@ impl<'c> Statement<'c> {
         on_either!(self, |query, connection| {
             let rows = guarded(self.line, query.fetch_all(connection)).await?;
             rows.into_iter().map(|row| read(&row.into())).collect()
+        })
+    }
+
+    /// For more rows than memory should hold, and more time than a request has.
+    pub(crate) async fn each(self, mut take: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        on_either!(self, |query, connection| {
+            let mut rows = query.fetch(connection);
+            while let Some(row) = rows.try_next().await? {
+                take(&row.into())?;
+            }
+            Ok(())
         })
     }
 

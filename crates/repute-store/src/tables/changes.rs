@@ -20,6 +20,8 @@ pub enum Change {
     HalfLife,
     /// Reports of these accounts came, went or changed.
     Reporters(Vec<AccountId>),
+    /// Totals were corrected, with no report coming or going.
+    Totals,
 }
 
 /// What one transaction changed.

@@ -175,6 +175,6 @@ pub(super) fn testimony<T: Serialize + DeserializeOwned>(
     Ok(((row.get("address")?, witness), row.get::<Record<_>>("record")?.0))
 }
 
-fn summary(row: &Row) -> Result<(Address, Summary)> {
+pub(super) fn summary(row: &Row) -> Result<(Address, Summary)> {
     Ok((row.get("address")?, row.get::<Record<_>>("record")?.0))
 }

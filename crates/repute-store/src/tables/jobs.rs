@@ -16,6 +16,12 @@ pub struct Job {
 }
 
 impl Reader {
+    /// What is left of the job of that name, if there is one.
+    pub async fn task_of(&mut self, name: String) -> Result<Option<String>> {
+        let select = self.sql("SELECT task FROM jobs WHERE name = ?");
+        select.bind(&name).optional(|row| row.get("task")).await
+    }
+
     pub async fn has_due_job(&mut self, now: Timestamp) -> Result<bool> {
         let due = self
             .sql("SELECT name FROM jobs WHERE due_at <= ? LIMIT 1")

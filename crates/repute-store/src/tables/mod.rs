@@ -17,6 +17,7 @@ mod networks;
 pub(crate) mod outbox;
 mod policies;
 mod protection;
+pub(crate) mod repair;
 mod repeats;
 mod reports;
 mod retention;

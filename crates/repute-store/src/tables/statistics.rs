@@ -166,7 +166,7 @@ fn sum<K: Ord>(parts: impl Iterator<Item = (K, Counts)>) -> BTreeMap<K, Counts> 
     sums
 }
 
-fn counts(row: &Row) -> Result<Counts> {
+pub(super) fn counts(row: &Row) -> Result<Counts> {
     Ok(Counts {
         reports: row.get("reports")?,
         new_addresses: row.get("new_addresses")?,

@@ -36,8 +36,10 @@ impl Transaction {
             .sql("DELETE FROM unsettled_totals RETURNING contributions")
             .all(contributions)
             .await?;
-        let Totals { cells, routes } = unsettled.into_iter().flatten().collect();
+        self.add_to_totals(unsettled.into_iter().flatten().collect()).await
+    }
 
+    pub(super) async fn add_to_totals(&mut self, Totals { cells, routes }: Totals) -> Result<()> {
         for batch in Vec::from_iter(cells).chunks(BATCH) {
             self.sql(
                 "INSERT INTO totals (grain, category, country, starts_at, reports, new_addresses, score_sum)

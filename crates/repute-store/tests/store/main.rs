@@ -5,6 +5,7 @@
 mod accounts;
 mod audit;
 mod changes;
+mod copies;
 mod evidence;
 mod fixtures;
 mod installation;

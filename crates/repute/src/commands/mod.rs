@@ -1,6 +1,7 @@
 //! One file for each command. A command reads its arguments, calls a use case and prints.
 
 pub(crate) mod account;
+pub(crate) mod backup;
 pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod demo;
@@ -13,15 +14,19 @@ pub(crate) mod site;
 pub(crate) mod source;
 mod subscription;
 pub(crate) mod tool;
+pub(crate) mod verify;
 mod welcome;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use repute_engine::{Admin, Clock};
-use repute_store::Store;
+use repute_store::{Location, Store};
 
 use crate::settings::Settings;
+
+/// The exit code of a comparison that found a difference.
+const DIFFERS: u8 = 3;
 
 /// Runs a command on the database, beside a server or without one.
 async fn administer(
@@ -32,12 +37,15 @@ async fn administer(
     if database.file().is_some_and(|file| !file.exists()) {
         eprintln!("Creating the database {database}. To use another, name it with --database.");
     }
-    let store = Store::open_with(database, &settings.postgres)
-        .await
-        .with_context(|| format!("cannot open {database}"))?;
+    let store = open(database, settings).await?;
     let outcome = command(&Admin::new(store.clone(), Clock::system())).await;
     store.close().await;
     outcome
+}
+
+async fn open(database: &Location, settings: &Settings) -> Result<Store> {
+    let store = Store::open_with(database, &settings.postgres).await;
+    store.with_context(|| format!("cannot open {database}"))
 }
 
 /// Gives running servers a moment, so that the next line of a script finds the change in effect.

@@ -150,6 +150,7 @@ async fn send_and_compare(reports: Vec<Sent>, days_later: u32) {
     let stored = app.stored_reports().await;
     assert_eq!(BTreeMap::from_iter(stored.iter().map(|it| (it.id.0, it.categories))), acknowledged);
     assert_recomputed(&keys[0], &stored, app.clock.now()).await;
+    assert_eq!(app.differences(false).await, [""; 0]);
 
     app.clock.advance(Period::days(days_later));
     let app = app.restart(|_| {}).await;

@@ -1,4 +1,5 @@
 mod accounts;
+mod backup;
 mod client;
 mod demo;
 mod durability;
@@ -14,6 +15,7 @@ mod serve;
 mod settings;
 mod sources;
 mod tool;
+mod verify;
 
 use crate::harness::Client;
 use crate::harness::program::{Program, Serving, eventually};

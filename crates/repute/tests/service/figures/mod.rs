@@ -3,3 +3,4 @@
 mod recomputed;
 mod retention;
 mod statistics;
+mod verify;

@@ -104,6 +104,7 @@ async fn play(app: &App, steps: Vec<Step>) -> Vec<Report> {
             }
         }
     }
+    assert_eq!(app.differences(false).await, [""; 0]);
     app.settle().await;
     let mut reports = app.stored_reports().await;
     reports.retain(|report| !report.echo);

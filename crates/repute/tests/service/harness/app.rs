@@ -11,7 +11,7 @@ use repute_core::report::Report;
 use repute_core::source::Claim;
 use repute_core::testing::{network, time};
 use repute_core::{CategorySet, Name, Period, ReportId};
-use repute_engine::{Admin, Clock, TermsChange};
+use repute_engine::{Admin, Clock, TermsChange, Verifier};
 use repute_store::testing::TestDatabase;
 use serde_json::json;
 
@@ -148,6 +148,21 @@ impl App {
         let range = ProtectedRange { range: network(range), reason: "Our office".parse().unwrap() };
         self.admin().protect(&range).await.unwrap();
         self.settle().await;
+    }
+
+    /// What `repute verify` finds, with or without `--repair`.
+    pub(crate) async fn differences(&self, repair: bool) -> Vec<String> {
+        let (store, mut found) = (self.database.open().await, Vec::new());
+        let verifier = Verifier {
+            store: &store,
+            clock: self.clock.clone(),
+            repair,
+            on_difference: &mut |difference| found.push(difference.to_string()),
+            on_progress: &|_| {},
+        };
+        verifier.run().await.unwrap();
+        store.close().await;
+        found
     }
 
     /// Every report in the database, by id.

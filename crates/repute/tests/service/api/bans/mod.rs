@@ -6,6 +6,7 @@ mod bouncers;
 mod feed;
 mod outage;
 mod policy;
+mod restore;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,0 +1,96 @@
+//! Reads a backup, and puts it in a database's place.
+
+use std::fs::File;
+use std::path::Path;
+
+use repute_core::KeyId;
+use sqlx::SqliteConnection;
+use tempfile::NamedTempFile;
+
+use super::backup::draft_in;
+use super::replace::Replacement;
+use super::{Contents, CopyError, Existing, Progress, Result, connect_to_file, seal};
+use crate::sql::Connection;
+use crate::{Store, migrate};
+
+/// What has happened outside the database, and so cannot be undone by restoring it.
+const BEFORE: &str = "
+    CREATE TEMPORARY TABLE held_by_bouncers AS
+        SELECT email, day, networks FROM handouts JOIN accounts ON accounts.id = account_id;
+    CREATE TEMPORARY TABLE revoked_keys AS SELECT hash FROM api_keys WHERE revoked_at IS NOT NULL";
+
+/// Bouncers still hold what they were sent since the backup, and must be told to drop it. A session
+/// that was ended since, or a link that was used, must not work again.
+const AFTER: &str = "
+    INSERT INTO handouts (account_id, day, networks)
+        SELECT id, day, networks FROM held_by_bouncers JOIN accounts USING (email)
+        EXCEPT SELECT account_id, day, networks FROM handouts;
+    DELETE FROM sessions;
+    DELETE FROM links;
+    DROP TABLE held_by_bouncers;
+    DROP TABLE revoked_keys";
+
+/// A backup that is whole, and has this program's schema.
+pub struct Backup {
+    link: SqliteConnection,
+    _migrated_copy: Option<NamedTempFile>,
+}
+
+#[derive(Debug)]
+pub struct Restored {
+    pub contents: Contents,
+    /// Keys that were revoked after the backup was taken.
+    pub revived_keys: Vec<KeyId>,
+}
+
+impl Backup {
+    /// Never changes the file. One from an older version is migrated in a copy in `scratch`.
+    pub async fn open(path: &Path, scratch: &Path) -> Result<Self> {
+        seal::check(path)?;
+        let mut link =
+            connect_to_file(path, |options| options.read_only(true).immutable(true)).await?;
+        let found = Connection::Sqlite(&mut link)
+            .sql("SELECT version FROM repute_schema")
+            .one(|row| row.get("version"))
+            .await?;
+        if found > migrate::LATEST {
+            return Err(CopyError::TooNew { found, known: migrate::LATEST });
+        }
+        if found == migrate::LATEST {
+            return Ok(Self { link, _migrated_copy: None });
+        }
+
+        std::fs::create_dir_all(scratch)?;
+        let copy = draft_in(scratch)?;
+        std::io::copy(&mut File::open(path)?, &mut copy.as_file())?;
+        seal::unseal(copy.as_file())?;
+        let mut link =
+            connect_to_file(copy.path(), |options| options.pragma("journal_mode", "off")).await?;
+        migrate::apply(&mut Connection::Sqlite(&mut link), found..migrate::LATEST).await?;
+        Ok(Self { link, _migrated_copy: Some(copy) })
+    }
+
+    /// All or nothing. Afterwards `store`, like every other, writes nothing until it
+    /// [accepts](Store::accept) the new epoch.
+    pub async fn restore(
+        mut self,
+        store: &Store,
+        existing: Existing,
+        progress: Progress<'_>,
+    ) -> Result<Restored> {
+        let mut replacement = Replacement::begin(store, existing).await?;
+        replacement.transaction.connection().run_script(BEFORE).await?;
+        let contents = replacement.fill(&mut self.link, progress).await?;
+        let revived_keys = replacement
+            .transaction
+            .sql(
+                "SELECT id FROM api_keys
+                 WHERE revoked_at IS NULL AND hash IN (SELECT hash FROM revoked_keys) ORDER BY id",
+            )
+            .all(|row| row.get("id"))
+            .await?;
+        replacement.transaction.connection().run_script(AFTER).await?;
+        replacement.commit().await?;
+        Ok(Restored { contents, revived_keys })
+    }
+}
