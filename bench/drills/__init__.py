@@ -5,7 +5,7 @@ A figure with a target is a promise. docs/faults.md describes each drill.
 
 from collections.abc import Callable
 
-from drills import backup, cluster, crash, full_disk, outage, postgres_tls, stranded
+from drills import backup, cluster, crash, crowds, floods, full_disk, outage, postgres_tls, stranded
 from drills.kit.ground import Ground
 from harness.results import Table
 
@@ -20,4 +20,6 @@ DRILLS: dict[str, Callable[[Ground], Table]] = {
     "full-disk-postgres": full_disk.on_postgres,
     "backup-sqlite": backup.on_sqlite,
     "backup-postgres": backup.on_postgres,
+    "crowds": crowds.drill,
+    "floods": floods.drill,
 }

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::Uri;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
 use repute_core::{Origin, RequestId};
-use repute_engine::{Diagnostics, Engine};
+use repute_engine::{Diagnostics, Engine, Error};
 use tower::ServiceExt;
 
 use self::abuseipdb::AbuseIpDb;
@@ -87,6 +87,20 @@ impl Routes {
         }
         request.extensions_mut().insert(origin);
         route(&self.others, request).await
+    }
+
+    /// Refuses a request for which there is no room, in the form of its dialect.
+    pub fn turn_away(&self, origin: Origin, uri: &Uri) -> Response {
+        let (failure, now) = (Failure::Refused(Error::Overloaded), self.api.engine.now());
+        let mut response = if self.tools.endpoint(uri).is_some() {
+            tools::Failure::Refused(Error::Overloaded).render(origin.request_id, now)
+        } else if AbuseIpDb::claims(uri) {
+            abuseipdb::reword(failure.into_response(), origin, now)
+        } else {
+            failure.render(origin.request_id, now)
+        };
+        output::allow_any_origin(response.headers_mut());
+        response
     }
 }
 

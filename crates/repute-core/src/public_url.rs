@@ -19,6 +19,11 @@ impl PublicUrl {
         self.0.starts_with("https:")
     }
 
+    /// The same place, over TLS.
+    pub fn with_https(&self) -> Self {
+        Self(format!("https://{}", self.host()))
+    }
+
     /// With the port, if it has one.
     pub fn host(&self) -> &str {
         self.0.split_once("://").map_or("", |(_, host)| host)

@@ -2,6 +2,7 @@
 //! one budget.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use repute_core::Address;
 use repute_core::search::Place;
@@ -62,7 +63,10 @@ impl Diagnostics {
         };
         match self.cache.answer(inquiry, surroundings, pay) {
             Ok(outcome) => Ok(outcome.await?),
-            Err(NotRun::Busy) => Err(Error::Overloaded.into()),
+            Err(NotRun::Busy) => {
+                self.engine.events.shed_diagnostics.fetch_add(1, Ordering::Relaxed);
+                Err(Error::Overloaded.into())
+            }
             Err(NotRun::Unpaid(error)) => Err(error.into()),
         }
     }

@@ -25,6 +25,7 @@ use crate::lists::Downloads;
 use crate::meter::Counters;
 use crate::ranking::Ranker;
 use crate::statistics::Figures;
+use crate::vitals::Events;
 use crate::{Admin, AdminError, Clock, Error, Result, Settings, Transports};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -48,6 +49,7 @@ pub struct Engine {
     pub(crate) downloads: Downloads,
     pub(crate) enforcer: Enforcer,
     pub(crate) figures: Figures,
+    pub(crate) events: Events,
     /// Days sealed under a shorter retention stay sealed. Later seals follow from the settings.
     pub(crate) sealed_at_start: parking_lot::Mutex<Timestamp>,
     pub(crate) jobs_planned: AtomicBool,
@@ -89,6 +91,7 @@ impl Engine {
             downloads: Downloads::default(),
             enforcer: Enforcer::default(),
             figures: Figures::default(),
+            events: Events::default(),
             sealed_at_start: Default::default(),
             jobs_planned: AtomicBool::new(false),
             job_turn: Mutex::default(),
@@ -236,7 +239,9 @@ impl Engine {
         self.tasks.spawn(async move {
             let mut trouble = Trouble::new(work);
             loop {
-                let rest = trouble.note(step(Arc::clone(&engine)).await).unwrap_or(SECOND);
+                let outcome = step(Arc::clone(&engine)).await;
+                engine.events.note_round(work, &outcome);
+                let rest = trouble.note(outcome).unwrap_or(SECOND);
                 if engine.stopping.run_until_cancelled(tokio::time::sleep(rest)).await.is_none() {
                     return;
                 }

@@ -39,6 +39,7 @@ pub mod settings;
 mod sites;
 mod statistics;
 mod verify;
+mod vitals;
 mod vouch;
 mod withdrawal;
 
@@ -65,4 +66,5 @@ pub use session::{DailyUsage, Security, Session};
 pub use settings::Settings;
 pub use statistics::{AttackMap, Overview, ReportTotals, Timeline, Trend};
 pub use verify::{Difference, Verified, Verifier};
+pub use vitals::{Backlog, DeliveryOutcome, Vitals};
 pub use withdrawal::Withdrawn;

@@ -25,6 +25,7 @@ pub use fence::Epoch;
 pub use location::Location;
 pub use pools::Store;
 pub use postgres::PostgresSettings;
+pub use tables::backlog::Line;
 pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
 pub use tables::outbox::Parcel;

@@ -7,11 +7,11 @@ use axum::extract::Request;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, SET_COOKIE, X_CONTENT_TYPE_OPTIONS,
 };
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use repute_core::Origin;
 use repute_core::account::Feature;
-use repute_engine::new_token;
+use repute_engine::{Error, new_token};
 use tower::ServiceExt;
 
 use crate::access::ADMINISTRATION;
@@ -33,9 +33,21 @@ impl Website {
             return StatusCode::INTERNAL_SERVER_ERROR.into_response();
         };
         let mut visit = Visit::new(Arc::clone(&self.context), origin, request.uri().clone(), token);
-        let mut response =
-            self.admit(&mut visit, request).await.unwrap_or_else(|failure| failure.render(&visit));
+        let answer = self.admit(&mut visit, request).await;
+        self.finish(&visit, answer)
+    }
 
+    /// Refuses a request for which there is no room, without asking who is visiting.
+    pub fn turn_away(&self, origin: Origin, uri: Uri) -> Response {
+        let Ok(token) = origin.token.map_or_else(new_token, Ok) else {
+            return StatusCode::INTERNAL_SERVER_ERROR.into_response();
+        };
+        let visit = Visit::new(Arc::clone(&self.context), origin, uri, token);
+        self.finish(&visit, Err(Error::Overloaded.into()))
+    }
+
+    fn finish(&self, visit: &Visit, answer: Answer) -> Response {
+        let mut response = answer.unwrap_or_else(|failure| failure.render(visit));
         let first_token = visit.token_to_give().map(|token| NewToken(Some(token)));
         let cookie = response.extensions_mut().remove().or(first_token);
         let headers = response.headers_mut();

@@ -29,7 +29,7 @@ struct Source {
 }
 
 /// Gives a handler's failure its body. Any other response passes unchanged.
-pub(super) fn reword(mut response: Response, origin: Origin, now: Timestamp) -> Response {
+pub(crate) fn reword(mut response: Response, origin: Origin, now: Timestamp) -> Response {
     let Some(failure) = response.extensions_mut().remove::<Failure>() else { return response };
     let (status, detail, parameter) = describe(&failure);
     let mut reworded = refusal(status, detail, parameter);

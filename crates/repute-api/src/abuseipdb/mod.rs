@@ -17,6 +17,7 @@ use repute_core::{Origin, Period, Timestamp};
 use repute_engine::{Caller, Meter};
 use serde::{Serialize, Serializer};
 
+pub(crate) use self::failure::reword;
 use crate::Api;
 use crate::input::{BadInput, Query, presented_key};
 use crate::native::Failure;
@@ -57,11 +58,11 @@ impl AbuseIpDb {
         let key = presented_key(request.headers(), KEY, &query).map(|key| key.map(String::from));
         let caller = match self.identify(origin, key).await {
             Ok(caller) => caller,
-            Err(refusal) => return failure::reword(refusal.into_response(), origin, engine.now()),
+            Err(refusal) => return reword(refusal.into_response(), origin, engine.now()),
         };
         request.extensions_mut().insert(caller.clone());
         let response = crate::route(&self.router, request).await;
-        let mut response = failure::reword(response, origin, engine.now());
+        let mut response = reword(response, origin, engine.now());
 
         let meter = match query.0.path().strip_prefix(BASE) {
             Some("/report" | "/bulk-report") => Meter::Reports,

@@ -12,7 +12,7 @@ use crate::RequestId;
 use crate::input::BadInput;
 use crate::output::{SHORTLY, json};
 
-pub(super) enum Failure {
+pub(crate) enum Failure {
     Tool(ToolError),
     Body(BadInput),
     Refused(Error),
@@ -22,7 +22,7 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    pub(super) fn render(self, request_id: RequestId, now: Timestamp) -> Response {
+    pub(crate) fn render(self, request_id: RequestId, now: Timestamp) -> Response {
         use StatusCode as Status;
         let shortly = Some((RETRY_AFTER, HeaderValue::from(SHORTLY)));
         let (status, code, message, header) = match self {

@@ -15,7 +15,7 @@ use repute_tools::{DIAGNOSTICS, Diagnostic, Params};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use self::failure::Failure;
+pub(crate) use self::failure::Failure;
 use crate::input::{BadInput, Fields, Payload};
 use crate::output::{JSON, allow_any_origin, json, preflight, write_rate_headers};
 use crate::{Api, Origin};

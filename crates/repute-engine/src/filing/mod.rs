@@ -8,6 +8,8 @@ pub(crate) mod networks;
 mod queue;
 mod recount;
 
+use std::sync::atomic::Ordering;
+
 use foldhash::HashMap;
 use itertools::Itertools;
 use repute_core::account::Account;
@@ -70,6 +72,8 @@ impl Engine {
 
         self.follow_own(&transaction.commit().await?, &news).await;
         self.counters.learn(now.day(), &[], &usage);
+        let stored = admitted.iter().map(|(it, _)| it.reports.len() as u64).sum();
+        self.events.stored_reports.fetch_add(stored, Ordering::Relaxed);
 
         let outcomes = submissions.iter().zip(admissions).map(|(submission, admission)| {
             let (_, allowance) = admission?;

@@ -1,6 +1,7 @@
 //! The bounded queue in front of the writer.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -36,6 +37,11 @@ impl Queue {
         let room = Arc::new(Semaphore::new(capacity as usize));
         Self { room, capacity, sender, receiver: Mutex::new(Some(receiver)) }
     }
+
+    /// How many reports wait or are being stored.
+    pub(crate) fn depth(&self) -> usize {
+        self.capacity as usize - self.room.available_permits()
+    }
 }
 
 impl Engine {
@@ -43,15 +49,17 @@ impl Engine {
     /// caller stops waiting.
     pub(crate) async fn submit(&self, submission: Submission) -> Outcome {
         let reports = u32::try_from(submission.reports.len()).unwrap_or(u32::MAX);
-        let room = Arc::clone(&self.queue.room)
-            .try_acquire_many_owned(reports.min(self.queue.capacity).max(1));
+        let places = reports.min(self.queue.capacity).max(1);
+        let Ok(room) = Arc::clone(&self.queue.room).try_acquire_many_owned(places) else {
+            self.events.shed_submissions.fetch_add(1, Ordering::Relaxed);
+            return Err(Error::Overloaded);
+        };
         let patience =
             Duration::from(self.settings.reports.timeout) + Duration::from_millis(reports.into());
         let deadline = Instant::now() + patience;
 
         let (reply, outcome) = oneshot::channel();
-        let waiting =
-            Waiting { submission, deadline, reply, _room: room.map_err(|_| Error::Overloaded)? };
+        let waiting = Waiting { submission, deadline, reply, _room: room };
         self.queue
             .sender
             .send(waiting)

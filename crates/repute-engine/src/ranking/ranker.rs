@@ -23,6 +23,13 @@ pub(crate) struct Ranker {
     turn: Arc<Mutex<()>>,
 }
 
+impl Ranker {
+    /// However old it is.
+    pub(crate) fn latest(&self) -> Arc<Ranking> {
+        Arc::clone(&self.current.read())
+    }
+}
+
 impl Engine {
     /// It may lag reports by a few seconds.
     pub fn head_count(&self, place: Place) -> HeadCount {

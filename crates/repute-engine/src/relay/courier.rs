@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 use tokio::time::timeout;
 
 use crate::session::brand_in_effect;
-use crate::{Engine, RelayRefusal, Result};
+use crate::{DeliveryOutcome, Engine, RelayRefusal, Result};
 
 type Delivery = std::result::Result<(), DeliveryError>;
 
@@ -130,14 +130,19 @@ impl Engine {
         });
         let mut transaction = self.store.write_unordered().await?;
         let count = match (outcome, next_wait) {
-            (Ok(()), _) => Usage { sent: 1, ..Usage::default() },
+            (Ok(()), _) => {
+                self.events.note_delivery(channel, DeliveryOutcome::Sent);
+                Usage { sent: 1, ..Usage::default() }
+            }
             (Err(DeliveryError::Passing(cause)), Some(wait)) => {
                 tracing::warn!(%id, %channel, cause, "a message was not taken, and is tried again in {wait}");
+                self.events.note_delivery(channel, DeliveryOutcome::Postponed);
                 transaction.postpone_message(parcel, self.now().plus(*wait)).await?;
                 return Ok(transaction.commit().await?);
             }
             (Err(cause), _) => {
                 tracing::error!(%id, %channel, %cause, "a message is given up");
+                self.events.note_delivery(channel, DeliveryOutcome::GivenUp);
                 Usage { failed: 1, ..Usage::default() }
             }
         };

@@ -103,7 +103,15 @@ fn tls_fault(error: &rustls::Error) -> String {
 
 /// The outer errors only say that a request failed. The innermost says why.
 pub fn root_cause(error: reqwest::Error) -> String {
-    innermost(&error.without_url()).to_string()
+    let error = error.without_url();
+    let cause = innermost(&error);
+    match cause.downcast_ref() {
+        Some(fault @ rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => {
+            format!("{}; SSL_CERT_FILE can name a private authority", tls_fault(fault))
+        }
+        Some(fault) => tls_fault(fault),
+        None => cause.to_string(),
+    }
 }
 
 fn innermost<'e>(error: &'e (dyn Error + 'static)) -> &'e (dyn Error + 'static) {

@@ -24,7 +24,7 @@ pub use self::guard::{Refusal, vet_address, vet_url};
 pub use self::redirects::Redirects;
 use self::redirects::is_http;
 pub use self::response::{Redirect, Response};
-pub use self::transport::client_builder;
+pub use self::transport::{client_builder, crypto_provider};
 use crate::dns::Resolver;
 
 #[derive(Debug, Clone)]

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use reqwest::redirect;
+use rustls::crypto::CryptoProvider;
 use rustls::{ClientConfig, RootCertStore};
 
 const USER_AGENT: &str = concat!("repute/", env!("CARGO_PKG_VERSION"));
@@ -15,12 +16,15 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(30);
 static TLS: LazyLock<Option<ClientConfig>> = LazyLock::new(|| {
     let mut authorities = RootCertStore::empty();
     authorities.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is our one provider")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let versions =
-        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let versions = ClientConfig::builder_with_provider(crypto_provider())
+        .with_safe_default_protocol_versions();
     Some(versions.ok()?.with_root_certificates(authorities).with_no_client_auth())
 });
+
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is our one provider")]
+pub fn crypto_provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
 
 /// No proxy, no redirects, and limits on waiting. It vets nothing.
 pub fn client_builder() -> reqwest::ClientBuilder {

@@ -3,6 +3,7 @@
 mod accounts;
 mod attempts;
 mod audit;
+pub(crate) mod backlog;
 mod brands;
 pub(crate) mod changes;
 mod credentials;

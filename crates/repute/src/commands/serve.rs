@@ -36,6 +36,9 @@ pub(super) async fn until_stopped(
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let server = Server::listen(settings, Clock::system()).await?;
     tracing::info!(address = %server.address, database = %settings.database, version = env!("CARGO_PKG_VERSION"), "listening");
+    if let Some(address) = server.metrics_address {
+        tracing::info!(%address, "serving metrics");
+    }
 
     let serving = async {
         welcome::operator(&server, settings).await?;

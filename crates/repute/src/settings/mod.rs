@@ -45,6 +45,7 @@ pub struct Settings {
     pub lists: Lists,
     pub log: logging::Settings,
     pub mail: MailSettings,
+    pub metrics: server::MetricsSettings,
     pub postgres: PostgresSettings,
     pub quotas: Quotas,
     pub relay: Relay,
@@ -53,6 +54,7 @@ pub struct Settings {
     pub sites: SiteLimits,
     pub sms: SmsSettings,
     pub statistics: Statistics,
+    pub tls: server::TlsSettings,
     pub tools: repute_tools::Settings,
 }
 
@@ -86,6 +88,7 @@ impl Default for Settings {
             lists: Default::default(),
             log: Default::default(),
             mail: Default::default(),
+            metrics: Default::default(),
             postgres: Default::default(),
             quotas: Default::default(),
             relay: Default::default(),
@@ -94,6 +97,7 @@ impl Default for Settings {
             sites: Default::default(),
             sms: Default::default(),
             statistics: Default::default(),
+            tls: Default::default(),
             tools: Default::default(),
         }
     }
@@ -139,9 +143,15 @@ impl Settings {
 
     pub fn public_url(&self, listening: SocketAddr) -> anyhow::Result<PublicUrl> {
         if self.public_url.is_empty() {
-            return Ok(listening.into());
+            let plain = PublicUrl::from(listening);
+            return Ok(if self.tls.is_on() { plain.with_https() } else { plain });
         }
         self.public_url.parse().context("the setting public_url is not valid")
+    }
+
+    /// Only with a name that the operator gave: a browser would hold `localhost` to it as well.
+    pub(crate) fn sends_hsts(&self) -> bool {
+        self.tls.hsts && self.public_url.parse().is_ok_and(|url: PublicUrl| url.is_https())
     }
 
     pub fn website(&self) -> repute_web::Settings {
@@ -188,7 +198,13 @@ impl Settings {
             self.postgres.connections >= fewest,
             "the setting postgres.connections must be at least {fewest}"
         );
-        self.public_url(self.listen)?;
+        self.http.check()?;
+        self.tls.check()?;
+        ensure!(
+            self.public_url(self.listen)?.is_https() || !self.tls.is_on(),
+            "with tls.certificate set, public_url must begin with https://"
+        );
+        self.metrics.address()?;
         self.transports()?;
         Ok(())
     }

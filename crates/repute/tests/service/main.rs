@@ -6,6 +6,7 @@
 
 mod api;
 mod cli;
+mod edge;
 mod figures;
 mod harness;
 mod needs_lab;

@@ -114,13 +114,3 @@ async fn a_client_that_shuts_its_side_has_its_report_stored_only_if_it_is_whole(
         assert_eq!(member.score(ATTACKER).await, score);
     }
 }
-
-#[tokio::test]
-async fn a_connection_beyond_the_limit_waits_for_a_slow_one_to_be_closed() {
-    let app =
-        App::start_with(&[("http.most_connections", "1"), ("http.header_timeout", "1s")]).await;
-    let slow = wire::send(&app, "GET /").await;
-
-    wire::exchange(&app, "GET /categories", &[], "").await.data();
-    assert_eq!(slow.try_read(&mut [0]).unwrap(), 0, "the slow connection is still open");
-}

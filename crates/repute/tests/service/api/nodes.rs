@@ -4,6 +4,7 @@ use repute_core::Period;
 use repute_core::account::Role;
 
 use super::{ATTACKER, eventually};
+use crate::edge::{await_sample, monitored};
 use crate::harness::App;
 
 #[tokio::test]
@@ -121,7 +122,7 @@ async fn a_node_that_was_never_called_shows_what_an_account_used_on_another() {
 
 #[tokio::test]
 async fn a_node_that_cannot_apply_the_log_says_that_it_is_behind_until_it_can() {
-    let app = App::start().await;
+    let app = monitored(&[]).await;
     app.member(Role::Free).await;
     let readiness = async || {
         let answer = reqwest::get(format!("http://{}/readyz", app.server.address)).await.unwrap();
@@ -138,6 +139,7 @@ async fn a_node_that_cannot_apply_the_log_says_that_it_is_behind_until_it_can() 
 
     app.clock.advance(Period::seconds(6));
     assert_eq!(readiness().await, (503, "behind: 6s after the database\n".into()));
+    await_sample(&app, "repute_follower_lag_seconds", 6).await;
 
     app.database.tamper("UPDATE accounts SET role = 'free'").await;
     eventually("it catches up", async || readiness().await == (200, "ready\n".into())).await;

@@ -1,6 +1,7 @@
 mod app;
 pub(crate) mod browser;
 mod client;
+pub(crate) mod nginx;
 pub(crate) mod post;
 pub(crate) mod program;
 

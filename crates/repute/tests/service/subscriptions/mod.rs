@@ -2,7 +2,7 @@
 
 mod operator;
 mod protection;
-mod publisher;
+pub(crate) mod publisher;
 mod refreshes;
 
 use repute_core::subscription::{Content, Feed, Subscription};

@@ -19,14 +19,14 @@ struct State {
     requests: Vec<HeaderMap>,
 }
 
-pub(super) struct Publisher {
+pub(crate) struct Publisher {
     /// It has a secret in its query.
-    pub(super) url: String,
+    pub(crate) url: String,
     state: Arc<watch::Sender<State>>,
 }
 
 impl Publisher {
-    pub(super) async fn of(body: &str) -> Self {
+    pub(crate) async fn of(body: &str) -> Self {
         let state = Arc::new(watch::Sender::new(State { body: body.into(), ..State::default() }));
         let shared = Arc::clone(&state);
         let answer = async move |request: HeaderMap| {
@@ -44,7 +44,7 @@ impl Publisher {
         Self { url, state }
     }
 
-    pub(super) fn publish(&self, status: u16, body: &str) {
+    pub(crate) fn publish(&self, status: u16, body: &str) {
         self.state.send_modify(|state| {
             (state.status, state.body) = (status.try_into().unwrap(), body.into());
             state.edition += 1;
