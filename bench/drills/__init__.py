@@ -5,7 +5,18 @@ A figure with a target is a promise. docs/faults.md describes each drill.
 
 from collections.abc import Callable
 
-from drills import backup, cluster, crash, crowds, floods, full_disk, outage, postgres_tls, stranded
+from drills import (
+    backup,
+    cluster,
+    crash,
+    crowds,
+    floods,
+    full_disk,
+    install,
+    outage,
+    postgres_tls,
+    stranded,
+)
 from drills.kit.ground import Ground
 from harness.results import Table
 
@@ -22,4 +33,6 @@ DRILLS: dict[str, Callable[[Ground], Table]] = {
     "backup-postgres": backup.on_postgres,
     "crowds": crowds.drill,
     "floods": floods.drill,
+    # Last, since it compiles into the folder that the binary may come from.
+    "install": install.drill,
 }

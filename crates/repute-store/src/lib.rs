@@ -7,6 +7,7 @@ mod connection;
 mod copy;
 mod error;
 mod fence;
+mod inspect;
 mod location;
 mod migrate;
 mod pools;
@@ -22,6 +23,7 @@ pub use copy::{
 };
 pub use error::{Result, StoreError};
 pub use fence::Epoch;
+pub use inspect::{Inspection, PostgresServer};
 pub use location::Location;
 pub use pools::Store;
 pub use postgres::PostgresSettings;

@@ -1,7 +1,8 @@
 //! The command line. Results go to standard output; progress, hints and errors to standard error.
 
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -11,11 +12,11 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, backup, bundle, config, demo, geo, import, key, protect, serve, site, source, tool,
-    verify,
+    account, backup, bundle, config, demo, geo, import, key, man, protect, serve, site, source, tool, verify,
 };
+use crate::doctor::Doctor;
 use crate::settings::{Layers, Settings};
-use crate::{fleet, output};
+use crate::{fleet, output, system};
 
 /// A self-hosted IP threat-reputation service.
 #[derive(Parser)]
@@ -33,7 +34,7 @@ struct SettingsFlags {
     /// A SQLite file or a postgres:// URL [default: repute.db]
     #[arg(long, global = true, value_name = "PATH_OR_URL")]
     database: Option<String>,
-    /// A TOML file of settings [default: repute.toml, if it exists]
+    /// A TOML file of settings [default: repute.toml, or /etc/repute/repute.toml for a package]
     #[arg(long, global = true, env = "REPUTE_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
     /// Any setting, such as quotas.free.checks=2000; `repute config` lists them
@@ -80,6 +81,8 @@ enum Command {
     Verify(verify::Verify),
     /// Check the settings, and print them as they take effect
     Config,
+    /// Check the settings, database, geo files, mail and proxy, and say what to change
+    Doctor(Doctor),
     #[command(flatten)]
     Client(client::Command),
     /// Read and apply the WordPress plugin's settings across sites
@@ -89,6 +92,8 @@ enum Command {
     Tool(tool::Tool),
     /// Print a script that completes commands in your shell
     Completions { shell: Shell },
+    /// Write a manual page for each command into a folder
+    Man { folder: PathBuf },
 }
 
 pub async fn run() -> ExitCode {
@@ -113,6 +118,9 @@ pub async fn run() -> ExitCode {
         }
         Err(error) => {
             output::remark(format_args!("error: {error:#}"));
+            if let Some(hint) = system::hint(&error) {
+                output::remark(format_args!("hint: {hint}"));
+            }
             error.downcast_ref().map_or(ExitCode::FAILURE, |refusal: &Refusal| refusal.exit.into())
         }
     }
@@ -127,7 +135,7 @@ fn is_meant_for_tool() -> bool {
 
 async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
     let has_assignments = !flags.set.is_empty();
-    let settings = |listen| flags.load(listen);
+    let settings = |listen| flags.load_as_service(listen);
     match command {
         Command::Serve(serve) => serve::run(settings(serve.listen)?).await?,
         Command::Demo(demo) => demo::run(demo.listen).await?,
@@ -144,12 +152,20 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Move(command) => return command.run(&settings(None)?).await,
         Command::Verify(verify) => return verify.run(&settings(None)?).await,
         Command::Config => config::run(&settings(None)?)?,
+        Command::Doctor(doctor) => {
+            return doctor.run(flags.file(system::settings_file()), settings(None)).await;
+        }
         Command::Client(command) => return command.run().await,
         Command::Fleet(command) => {
             ensure!(!has_assignments, "--set is for the service; for sites, use --value");
             command.run().await?;
         }
-        Command::Tool(tool) => return Ok(tool.run(settings(None)).await),
+        Command::Tool(tool) => {
+            // Anyone may run a diagnostic, though not everyone may read the service's settings.
+            let system_file = system::settings_file().filter(|file| File::open(file).is_ok());
+            return Ok(tool.run(flags.load(system_file, None)).await);
+        }
+        Command::Man { folder } => man::run(Cli::command(), &folder)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "repute", &mut script);
@@ -160,16 +176,29 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
 }
 
 impl SettingsFlags {
-    fn load(self, listen: Option<String>) -> Result<Settings> {
-        let named = [("database", self.database), ("listen", listen)];
+    fn file<'f>(&'f self, system_file: Option<&'f Path>) -> Option<&'f Path> {
+        let usual_file = Some(Path::new("repute.toml")).filter(|file| file.exists());
+        self.config.as_deref().or(system_file).or(usual_file)
+    }
+
+    fn load_as_service(&self, listen: Option<String>) -> Result<Settings> {
+        let system_file = system::settings_file();
+        let settings = self.load(system_file, listen)?;
+        if system_file.is_some() && self.file(system_file) == system_file {
+            system::become_owner_of(settings.data_folder())?;
+        }
+        Ok(settings)
+    }
+
+    fn load(&self, system_file: Option<&Path>, listen: Option<String>) -> Result<Settings> {
+        let named = [("database", self.database.clone()), ("listen", listen)];
         let named = named.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        let usual_file = Some(PathBuf::from("repute.toml")).filter(|file| file.exists());
         let variables = std::env::vars_os()
             .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()));
         let layers = Layers {
-            file: self.config.or(usual_file),
+            file: self.file(system_file).map(PathBuf::from),
             variables: variables.collect(),
-            flags: self.set.into_iter().chain(named).collect(),
+            flags: self.set.iter().cloned().chain(named).collect(),
         };
         layers.load(|warning| output::remark(format_args!("warning: {warning}")))
     }

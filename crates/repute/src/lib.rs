@@ -3,11 +3,13 @@
 mod cli;
 mod client;
 mod commands;
+mod doctor;
 mod fleet;
 mod input;
 mod logging;
 mod output;
 pub mod server;
 pub mod settings;
+mod system;
 
 pub use cli::run;

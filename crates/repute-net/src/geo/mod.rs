@@ -26,6 +26,7 @@ pub use file::{Credit, DBIP_CREDIT, FileError, FileInfo};
 pub use location::{Fields, Location};
 pub use systems::{System, SystemSize};
 use watch::Watch;
+pub use watch::inspect;
 
 /// Keeps the [`Databases`] in step with the files on disk.
 pub struct Geo {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::FileError;
 use super::file::GeoFile;
+use super::{FileError, FileInfo};
 
 pub(super) struct Watch {
     path: PathBuf,
@@ -124,6 +124,18 @@ impl From<&Metadata> for Stamp {
             #[cfg(unix)]
             inode: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
         }
+    }
+}
+
+/// Reads what a server would load from `path`, and tells what each file is or why it is of no use.
+pub fn inspect(path: &Path) -> Vec<(PathBuf, Result<FileInfo, FileError>)> {
+    let read = |path: &Path, stamp: Result<Stamp, ErrorKind>| {
+        let content = stamp.map_err(io::Error::from).and_then(|_| fs::read(path));
+        Ok(GeoFile::parse(path, &content.map_err(FileError::Unreadable)?)?.info)
+    };
+    match list(path) {
+        Ok(files) => files.iter().map(|(path, stamp)| (path.clone(), read(path, *stamp))).collect(),
+        Err(error) => vec![(path.to_owned(), Err(FileError::Unreadable(error)))],
     }
 }
 

@@ -1,4 +1,5 @@
 use std::error::Error;
+use std::net::IpAddr;
 
 use lettre::message::header::{HeaderName, HeaderValue};
 use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
@@ -18,6 +19,18 @@ pub struct MailSettings {
     smtp_url: Secret,
     /// The sender of all mail.
     from: String,
+}
+
+impl MailSettings {
+    /// Whether the server is on another machine, and TLS is not required of it.
+    pub fn may_travel_in_clear(&self) -> bool {
+        let Ok(url) = url::Url::parse(&self.smtp_url.0) else { return false };
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let requires_tls = url.scheme() == "smtps"
+            || url.query_pairs().any(|(name, value)| name == "tls" && value == "required");
+        !is_local && !requires_tls
+    }
 }
 
 pub struct Mailer {
@@ -48,6 +61,12 @@ impl Mailer {
 
     pub fn reaches(recipient: &Email) -> bool {
         mailbox(recipient).is_some()
+    }
+
+    /// Connects and logs in, and sends nothing.
+    pub async fn greet(&self) -> Result<(), DeliveryError> {
+        let answers = self.transport.test_connection().await.map_err(judge)?;
+        answers.then_some(()).ok_or_else(|| DeliveryError::Passing("it hung up".into()))
     }
 
     /// `id` is the same for every try, so that a recipient's program can drop a second copy.
@@ -126,5 +145,20 @@ fn judge(error: smtp::Error) -> DeliveryError {
         }
         Some(code) => DeliveryError::Passing(format!("the mail server answered {code}")),
         None => DeliveryError::Passing(error.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mail_is_safe_on_its_way_only_on_this_machine_or_with_tls_required() {
+        let in_clear = |url: &str| {
+            MailSettings { smtp_url: Secret(url.into()), from: String::new() }.may_travel_in_clear()
+        };
+        assert!(in_clear("smtp://mail.example") && in_clear("smtp://a.example?tls=opportunistic"));
+        let safe = ["smtps://mail.example", "smtp://mail.example?tls=required", "smtp://[::1]", ""];
+        assert!(!safe.into_iter().any(in_clear));
     }
 }

@@ -4,7 +4,7 @@
 //! takes the server's pulse, and when that fails, all work on the pool is given up at once.
 
 mod line;
-mod options;
+pub(crate) mod options;
 mod pulse;
 
 use std::sync::Arc;

@@ -10,7 +10,7 @@ use super::PostgresSettings;
 use crate::pools::{CACHED_STATEMENTS, PATIENCE};
 use crate::{Result, StoreError};
 
-pub(super) fn of(url: &str) -> Result<PgConnectOptions> {
+pub(crate) fn of(url: &str) -> Result<PgConnectOptions> {
     let options = url.parse::<PgConnectOptions>()?;
     let mode = tls_mode(url, &options, |variable| std::env::var_os(variable).is_some());
     Ok(options
@@ -30,17 +30,28 @@ fn tls_mode(url: &str, options: &PgConnectOptions, is_set: impl Fn(&str) -> bool
     let has_mode = is_given(&["sslmode", "ssl-mode"], "PGSSLMODE");
     let has_ca = is_given(&["sslrootcert", "ssl-root-cert", "ssl-ca"], "PGSSLROOTCERT");
 
-    let host = options.get_host().trim_matches(['[', ']']);
-    let is_socket = options.get_socket().is_some() || host.starts_with('/');
-    let is_loopback = (host == "localhost"
-        || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()))
-        && !is_given(&["hostaddr"], "PGHOSTADDR");
+    let is_loopback = is_loopback(options) && !is_given(&["hostaddr"], "PGHOSTADDR");
     match options.get_ssl_mode() {
         // As libpq does.
         PgSslMode::Require if has_ca => PgSslMode::VerifyCa,
-        mode if has_mode || is_socket || is_loopback && !has_ca => mode,
+        mode if has_mode || is_socket(options) || is_loopback && !has_ca => mode,
         _ => PgSslMode::VerifyFull,
     }
+}
+
+/// Whether others on the way could read or divert the connection.
+pub(crate) fn is_exposed(options: &PgConnectOptions) -> bool {
+    let is_verified = matches!(options.get_ssl_mode(), PgSslMode::VerifyCa | PgSslMode::VerifyFull);
+    !is_verified && !is_socket(options) && !is_loopback(options)
+}
+
+fn is_socket(options: &PgConnectOptions) -> bool {
+    options.get_socket().is_some() || options.get_host().starts_with('/')
+}
+
+fn is_loopback(options: &PgConnectOptions) -> bool {
+    let host = options.get_host().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 /// Tells a refused certificate from a server that is away.
@@ -96,5 +107,15 @@ mod tests {
             let mode = tls_mode(&url, &url.parse().unwrap(), |_| false);
             assert_eq!(format!("{mode:?}"), expected, "{url}");
         }
+    }
+
+    #[test]
+    fn only_an_unverified_connection_to_another_machine_is_exposed() {
+        let is_exposed = |rest| is_exposed(&format!("postgres://{rest}").parse().unwrap());
+        assert!(
+            is_exposed("db.example?sslmode=require") && is_exposed("192.0.2.1?sslmode=disable")
+        );
+        let safe = ["db.example?sslmode=verify-full", "[::1]", "db.example?host=/run/postgresql"];
+        assert!(!safe.into_iter().any(is_exposed));
     }
 }

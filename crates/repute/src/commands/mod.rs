@@ -8,6 +8,7 @@ pub(crate) mod demo;
 pub(crate) mod geo;
 pub(crate) mod import;
 pub(crate) mod key;
+pub(crate) mod man;
 pub(crate) mod protect;
 pub(crate) mod serve;
 pub(crate) mod site;
@@ -15,7 +16,7 @@ pub(crate) mod source;
 mod subscription;
 pub(crate) mod tool;
 pub(crate) mod verify;
-mod welcome;
+pub(crate) mod welcome;
 
 use std::time::Duration;
 

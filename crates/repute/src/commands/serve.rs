@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use repute_core::relay::Channel;
 use repute_engine::Clock;
+use sd_notify::NotifyState;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::welcome;
@@ -65,6 +66,9 @@ pub(super) async fn start(server: &Server) -> Result<()> {
         tracing::warn!(
             "no geo data, so countries and providers are null; `repute geo update` downloads it"
         );
+    }
+    if let Err(error) = sd_notify::notify(&[NotifyState::Ready]) {
+        tracing::warn!("cannot tell systemd that the service is ready: {error}");
     }
     tracing::info!("ready");
     Ok(())

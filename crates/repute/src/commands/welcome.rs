@@ -12,6 +12,9 @@ use repute_engine::Welcome;
 use crate::server::Server;
 use crate::settings::Settings;
 
+/// How the names of the files with the secrets begin.
+pub(crate) const FIRST_START: &str = "repute-first-start";
+
 /// The secrets go to a terminal or a private file, never to anything that may be a log.
 pub(super) async fn operator(server: &Server, settings: &Settings) -> Result<()> {
     let show = |welcome: &Welcome| -> Result<()> {
@@ -56,10 +59,9 @@ If the link or the password is, `repute account reset {email}` prints a new link
 /// Never overwrites: another database in this folder may have left its own key.
 fn write_privately(folder: &Path, text: &str) -> io::Result<PathBuf> {
     std::fs::create_dir_all(folder)?;
-    let numbered = (2..1_000).map(|number| format!("repute-first-start-{number}.txt"));
-    let mut paths = std::iter::once("repute-first-start.txt".into())
-        .chain(numbered)
-        .map(|name| folder.join(name));
+    let numbered = (2..1_000).map(|number| format!("{FIRST_START}-{number}.txt"));
+    let mut paths =
+        std::iter::once(format!("{FIRST_START}.txt")).chain(numbered).map(|name| folder.join(name));
     let path = paths.find(|path| !path.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
 
     let mut file =

@@ -17,6 +17,7 @@ use repute_core::{Address, Network, Origin, RequestId};
 use repute_web::Website;
 
 use super::admission::Admission;
+use super::caller;
 use super::connection::Handler;
 use super::group::Group;
 use super::intake::Intake;
@@ -24,7 +25,6 @@ use super::metrics::Traffic;
 use super::seats::Seat;
 use crate::settings::Settings;
 
-const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const FOR_A_YEAR: HeaderValue = HeaderValue::from_static("max-age=31536000");
 
@@ -64,12 +64,9 @@ impl Edge {
     }
 
     fn origin(&self, peer: Address, headers: &HeaderMap) -> Origin {
-        let lines = headers.get_all(FORWARDED_FOR).iter();
-        let hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b','));
-        let hops = hops.map(|hop| str::from_utf8(hop).unwrap_or_default());
         let number = self.requests.fetch_add(1, Ordering::Relaxed);
         Origin {
-            address: client_address(peer, hops, &self.trusted_proxies),
+            address: client_address(peer, caller::hops(headers), &self.trusted_proxies),
             request_id: RequestId(self.scrambler.hash_one(number)),
             token: self.website.token(headers),
         }
@@ -87,6 +84,9 @@ impl Edge {
             let request = request.map(|body| Body::new(Intake::new(body, Arc::clone(&pass))));
             let response = match group {
                 Group::Page => Box::pin(self.website.answer(origin, request)).await,
+                Group::Probe if uri.path() == caller::PATH => {
+                    caller::describe(seat.peer, request.headers(), &self.trusted_proxies)
+                }
                 _ => self.routes.answer(origin, request).await,
             };
             if !pass.is_shed() {

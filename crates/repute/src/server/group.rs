@@ -27,6 +27,7 @@ impl Group {
         }
         match path.split('/').nth(1).unwrap_or_default() {
             "healthz" | "readyz" => Self::Probe,
+            _ if path == super::caller::PATH => Self::Probe,
             "crowdsec" if path.ends_with("/v1/decisions") => Self::Check,
             "crowdsec" if path.ends_with("/v1/decisions/stream") => Self::List,
             top if top.eq_ignore_ascii_case("wp-json") => Self::Tool,

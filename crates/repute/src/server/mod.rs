@@ -1,6 +1,7 @@
 //! A running server: the engine, the routes and the sockets, started and stopped together.
 
 mod admission;
+pub(crate) mod caller;
 mod connection;
 mod edge;
 mod group;

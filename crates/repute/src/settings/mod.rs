@@ -141,6 +141,10 @@ impl Settings {
         Ok(Transports::new(Mailer::new(&self.mail)?, Texter::new(&self.sms)?, folder))
     }
 
+    pub(crate) fn has_public_url(&self) -> bool {
+        !self.public_url.is_empty()
+    }
+
     pub fn public_url(&self, listening: SocketAddr) -> anyhow::Result<PublicUrl> {
         if self.public_url.is_empty() {
             let plain = PublicUrl::from(listening);

@@ -2,6 +2,7 @@ mod accounts;
 mod backup;
 mod client;
 mod demo;
+mod doctor;
 mod durability;
 mod first_start;
 mod fleet;
