@@ -9,6 +9,7 @@ pub mod brand;
 pub mod category;
 mod comment;
 mod country;
+pub mod earning;
 mod ids;
 mod name;
 mod network;

@@ -1,6 +1,7 @@
 //! What the operator can set about the engine. `docs/settings.md` explains each.
 
 use repute_core::account::{Registration, Role, SiteLimits};
+use repute_core::earning::Earning;
 use repute_core::quota::{Limit, Quotas};
 use repute_core::relay::{Backoff, Channel, Volumes};
 use repute_core::score::HalfLife;
@@ -14,6 +15,7 @@ pub struct Settings {
     pub accounts: Accounts,
     pub quotas: Quotas,
     pub score: Score,
+    pub standing: Earning,
     pub reports: Reports,
     pub lists: Lists,
     pub import: ListLimits,

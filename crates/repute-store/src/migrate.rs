@@ -29,6 +29,7 @@ const MIGRATIONS: &[Migration] = &[
     migration!("0003_website"),
     migration!("0004_policies"),
     migration!("0005_subscriptions"),
+    migration!("0006_standing"),
 ];
 
 pub(crate) const LATEST: usize = MIGRATIONS.len();

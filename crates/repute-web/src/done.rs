@@ -10,6 +10,7 @@ use crate::{Answer, Visit};
 repute_core::words! {
     pub(crate) enum Done {
         Saved = "saved",
+        Reweighing = "reweighing",
         Removed = "removed",
         Revoked = "revoked",
         Reported = "reported",
@@ -37,6 +38,7 @@ impl Done {
     pub(crate) fn message(self) -> &'static str {
         match self {
             Self::Saved => "Saved.",
+            Self::Reweighing => "Saved. The account's earlier reports are being reweighed.",
             Self::Removed => "Removed.",
             Self::Revoked => "Revoked. It no longer works.",
             Self::Reported => "Thank you. The report is stored, and counts from now.",

@@ -2,7 +2,10 @@
 
 #![expect(unreachable_pub, reason = "askama writes a filter's methods as public")]
 
+use std::borrow::Borrow;
 use std::fmt::Display;
+
+use repute_core::Period;
 
 /// `1234567` as `1,234,567`. A word, such as `unlimited`, stays as it is.
 #[askama::filter_fn]
@@ -32,6 +35,16 @@ pub(crate) fn capitalised(text: &str) -> String {
 /// `key_created` as `Key created`.
 pub(crate) fn label(word: impl Display) -> String {
     capitalised(&word.to_string().replace('_', " "))
+}
+
+/// `28d` as `28 days`. A period that is no whole number of days stays as it is.
+pub(crate) fn in_words(period: impl Borrow<Period>) -> String {
+    let text = period.borrow().to_string();
+    match text.strip_suffix('d') {
+        Some("1") => "1 day".into(),
+        Some(days) => format!("{days} days"),
+        None => text,
+    }
 }
 
 pub(crate) fn or_empty(value: &Option<impl Display>) -> String {

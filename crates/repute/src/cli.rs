@@ -12,7 +12,7 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, backup, bundle, config, demo, geo, import, key, man, protect, serve, site, source, tool, verify,
+    account, backup, bundle, config, demo, geo, import, key, man, protect, reporter, serve, site, source, tool, verify,
 };
 use crate::doctor::Doctor;
 use crate::settings::{Layers, Settings};
@@ -51,6 +51,9 @@ enum Command {
     /// Add, change and remove accounts
     #[command(subcommand)]
     Account(account::Command),
+    /// See reporters' records, decide on their standing, and suspend them
+    #[command(subcommand)]
+    Reporter(reporter::Command),
     /// Create and revoke API keys
     #[command(subcommand)]
     Key(key::Command),
@@ -140,6 +143,7 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Serve(serve) => serve::run(settings(serve.listen)?).await?,
         Command::Demo(demo) => demo::run(demo.listen).await?,
         Command::Account(command) => command.run(&settings(None)?).await?,
+        Command::Reporter(command) => command.run(&settings(None)?).await?,
         Command::Key(command) => command.run(&settings(None)?).await?,
         Command::Site(command) => command.run(&settings(None)?).await?,
         Command::Bundle(command) => command.run(&settings(None)?).await?,

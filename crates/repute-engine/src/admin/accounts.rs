@@ -134,6 +134,9 @@ pub(crate) async fn set_terms(
 ) -> repute_store::Result<()> {
     let (account, standing) = (before.id, terms.standing());
     transaction.set_terms(account, terms).await?;
+    if !terms.may_earn() {
+        transaction.drop_proposal(account).await?;
+    }
     if standing != before.terms.standing() {
         transaction.set_reweighing(account, true).await?;
         Task::Reweigh { account, standing, after: ReportId(0) }.schedule(transaction, now).await?;
@@ -148,6 +151,7 @@ pub(crate) async fn erase_account(
     now: Timestamp,
 ) -> repute_store::Result<()> {
     transaction.delete_account(account.id).await?;
+    transaction.drop_proposal(account.id).await?;
     transaction.delete_links(&account.email).await?;
     Task::Forget { account: account.id, after: ReportId(0) }.schedule(transaction, now).await
 }

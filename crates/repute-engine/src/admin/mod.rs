@@ -6,6 +6,7 @@ mod download;
 mod keys;
 mod protection;
 mod relay;
+mod reporters;
 mod sources;
 mod subscriptions;
 mod vouches;
@@ -18,8 +19,8 @@ use repute_core::text::Quoted;
 use repute_core::{AccountId, Address, BundleId, Name, Network};
 use repute_store::{Store, StoreError, Transaction};
 
-pub(crate) use self::accounts::erase_account;
 pub use self::accounts::{AccountDetails, TermsChange};
+pub(crate) use self::accounts::{erase_account, set_terms};
 pub use self::download::Shrink;
 pub use self::sources::Imported;
 pub use self::welcome::Welcome;
@@ -100,6 +101,8 @@ pub enum AdminError {
     NeedsPassword,
     #[error("{0} is a large part of the internet; if that is meant, use `repute protect add`")]
     TooWide(Network),
+    #[error("{0} is not proposed as established")]
+    NotProposed(Email),
     #[error("there is no such invitation")]
     NoSuchInvitation,
     #[error("there is no key with that id, and none that is the text given")]

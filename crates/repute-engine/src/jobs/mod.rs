@@ -4,6 +4,7 @@
 
 mod prune;
 mod reporters;
+mod review;
 mod tidy;
 pub(crate) mod withdraw;
 
@@ -41,6 +42,8 @@ const RECOUNT: &str = "recount";
 pub(crate) enum Task {
     /// Gives an account's reports its new standing.
     Reweigh { account: AccountId, standing: Standing, after: ReportId },
+    /// Proposes the accounts that have earned their standing.
+    Review { after: AccountId },
     /// Erases a removed account's details from its reports.
     Forget { account: AccountId, after: ReportId },
     /// Deletes the reports that an account has taken back.
@@ -69,6 +72,7 @@ impl Task {
     ) -> std::result::Result<(), StoreError> {
         let name = match self {
             Self::Reweigh { account, .. } => format!("reweigh {account}"),
+            Self::Review { .. } => "review".into(),
             Self::Forget { account, .. } => format!("forget {account}"),
             Self::Withdraw { account, what, .. } => format!("withdraw {account}: {what}"),
             Self::Recount { .. } => RECOUNT.into(),
@@ -97,6 +101,7 @@ impl Engine {
         let mut transaction = self.store.write().await?;
         Task::Tidy { log_mark: 0 }.schedule(&mut transaction, now).await?;
         Task::Prune.schedule(&mut transaction, now).await?;
+        Task::Review { after: AccountId(0) }.schedule(&mut transaction, now).await?;
         if transaction.half_life().await? != half_life {
             tracing::info!(half_life = %half_life.0, "the half-life has changed; recounting all reports");
             transaction.set_half_life(half_life).await?;
@@ -160,6 +165,9 @@ impl Engine {
         match task {
             Task::Reweigh { account, standing, after } => {
                 reporters::reweigh(transaction, account, standing, after).await
+            }
+            Task::Review { after } => {
+                review::step(transaction, &self.settings.standing, after, now).await
             }
             Task::Forget { account, after } => reporters::forget(transaction, account, after).await,
             Task::Withdraw { account, what, before } => {
@@ -228,6 +236,7 @@ mod tests {
     fn stored_tasks_keep_their_form() {
         for stored in [
             r#"{"task":"reweigh","account":3,"standing":"new","after":70}"#,
+            r#"{"task":"review","after":3}"#,
             r#"{"task":"forget","account":3,"after":0}"#,
             r#"{"task":"withdraw","account":3,"what":{"address":"203.0.113.7"},"before":70}"#,
             r#"{"task":"withdraw","account":3,"what":{"sent":{"key":4,"since":"2026-06-01T12:00:00Z"}},"before":70}"#,

@@ -7,7 +7,7 @@ use repute_core::report::{NewReport, Report, Vouch};
 use repute_core::{Period, ReportId, Timestamp, VouchId};
 
 use super::Session;
-use crate::{Receipt, Result};
+use crate::{Receipt, Reporter, Result};
 
 pub struct DailyUsage {
     pub today: Allowance,
@@ -32,6 +32,12 @@ impl Session {
             usage(checks, Counter::Checks(account)).await?,
             usage(reports, Counter::Reports(account)).await?,
         ])
+    }
+
+    pub async fn standing(&self) -> Result<Reporter> {
+        let (engine, account) = (&self.engine, self.account().clone());
+        let mut reader = engine.store.read().await?;
+        Ok(Reporter::read(&mut reader, account, &engine.settings.standing, engine.now()).await?)
     }
 
     /// The last to arrive first.

@@ -6,6 +6,7 @@ use repute_core::account::{
 };
 use repute_core::audit::{Action, Actor};
 use repute_core::brand::{Colour, Logo};
+use repute_core::earning::Proposal;
 use repute_core::policy::Policy;
 use repute_core::relay::{Channel, Message};
 use repute_core::report::Novelty;
@@ -108,7 +109,7 @@ columns! {
     String => String { Clone::clone, Some }
     Action, Actor, Channel, Colour, Content, Country, Email, Grain, Label, Name, Network, Purpose, Role,
     Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
-    Novelty => String { ToString::to_string, |raw| raw.parse().ok() }
+    Novelty, Proposal => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     ListUrl => String { |url| url.expose().to_string(), |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }

@@ -121,7 +121,7 @@ fn bind_terms<'c>(statement: Statement<'c>, terms: &Terms) -> Statement<'c> {
         .bind(&terms.disabled)
 }
 
-fn account(row: &Row) -> Result<Account> {
+pub(super) fn account(row: &Row) -> Result<Account> {
     Ok(Account {
         id: row.get("id")?,
         email: row.get("email")?,

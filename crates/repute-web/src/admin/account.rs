@@ -81,7 +81,7 @@ pub(super) async fn remove(visit: Visit, Id(id): Id<AccountId>) -> Answer {
     Done::Removed.then_show("/admin/accounts")
 }
 
-async fn subject(visit: &Visit, id: AccountId) -> Result<(Admin, Email), Failure> {
+pub(super) async fn subject(visit: &Visit, id: AccountId) -> Result<(Admin, Email), Failure> {
     let admin = match visit.fields.text("password") {
         "" => visit.admin()?,
         typed => visit.session()?.confirmed_admin(typed).await?.ok_or(Failure::NoAdministrator)?,

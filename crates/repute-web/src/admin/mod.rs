@@ -6,6 +6,7 @@ mod bundles;
 mod first_steps;
 mod invitations;
 mod protection;
+mod reporters;
 mod sources;
 mod subscriptions;
 mod vouches;
@@ -26,6 +27,11 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .post("/admin/accounts/{id}/remove-authenticator", account::remove_authenticator)
         .post("/admin/accounts/{id}/revoke-key", account::revoke_key)
         .post("/admin/accounts/{id}/remove", account::remove)
+        .get("/admin/reporters", reporters::page)
+        .post("/admin/reporters/{id}/approve", reporters::approve)
+        .post("/admin/reporters/{id}/decline", reporters::decline)
+        .post("/admin/reporters/{id}/suspend", reporters::suspend)
+        .post("/admin/reporters/{id}/reinstate", reporters::reinstate)
         .get("/admin/invitations", invitations::page)
         .post("/admin/invitations", invitations::invite)
         .post("/admin/invitations/{id}/revoke", invitations::revoke)

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::Extension;
 use axum::response::IntoResponse;
-use repute_core::account::{Account, Feature, Role, Standing, Terms};
+use repute_core::account::{Account, Feature, Role, Terms};
 
 use crate::cookie::NewToken;
 use crate::done::Done;

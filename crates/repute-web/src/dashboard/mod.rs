@@ -12,6 +12,7 @@ mod report;
 mod reports;
 mod security;
 mod sites;
+mod standing;
 mod withdraw;
 
 use crate::Routes;
@@ -31,6 +32,7 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .get("/dashboard/report", report::page)
         .post("/dashboard/report", report::report)
         .post("/dashboard/report/upload", report::upload)
+        .get("/dashboard/standing", standing::page)
         .get("/dashboard/bans", bans::page)
         .post("/dashboard/bans", bans::allow)
         .post("/dashboard/bans/remove", bans::disallow)

@@ -10,6 +10,7 @@ pub(crate) mod import;
 pub(crate) mod key;
 pub(crate) mod man;
 pub(crate) mod protect;
+pub(crate) mod reporter;
 pub(crate) mod serve;
 pub(crate) mod site;
 pub(crate) mod source;

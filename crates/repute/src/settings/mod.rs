@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use repute_core::account::SiteLimits;
+use repute_core::earning::Earning;
 use repute_core::quota::Quotas;
 use repute_core::{Network, Period, PublicUrl};
 use repute_engine::Transports;
@@ -53,6 +54,7 @@ pub struct Settings {
     pub score: Score,
     pub sites: SiteLimits,
     pub sms: SmsSettings,
+    pub standing: Earning,
     pub statistics: Statistics,
     pub tls: server::TlsSettings,
     pub tools: repute_tools::Settings,
@@ -96,6 +98,7 @@ impl Default for Settings {
             score: Default::default(),
             sites: Default::default(),
             sms: Default::default(),
+            standing: Default::default(),
             statistics: Default::default(),
             tls: Default::default(),
             tools: Default::default(),
@@ -174,6 +177,7 @@ impl Settings {
             accounts: self.accounts.clone(),
             quotas: self.quotas.clone(),
             score: self.score.clone(),
+            standing: self.standing,
             reports: self.reports.clone(),
             lists: self.lists.clone(),
             import: self.import.clone(),
@@ -189,6 +193,7 @@ impl Settings {
             let zero_has_a_meaning = ["quotas.", "import.", "relay.", "sites."]
                 .iter()
                 .any(|section| key.starts_with(section))
+                || key == "standing.automatic_a_week"
                 || key == "tools.cache_bytes"
                 || key == "reports.most_comment_bytes";
             ensure!(value != 0 || zero_has_a_meaning, "the setting {key} must be at least 1");
@@ -201,6 +206,10 @@ impl Settings {
         ensure!(
             self.postgres.connections >= fewest,
             "the setting postgres.connections must be at least {fewest}"
+        );
+        ensure!(
+            self.standing.least_percent <= 100,
+            "the setting standing.least_percent must be 100 or less"
         );
         self.http.check()?;
         self.tls.check()?;

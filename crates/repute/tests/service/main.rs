@@ -11,5 +11,6 @@ mod figures;
 mod harness;
 mod needs_lab;
 mod relay;
+mod standing;
 mod subscriptions;
 mod web;

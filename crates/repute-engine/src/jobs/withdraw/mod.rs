@@ -13,6 +13,7 @@ use repute_store::Transaction;
 use super::{STEP, Task, affordable};
 use crate::Result;
 use crate::filing::recount;
+use crate::standing::note_withdrawn;
 
 /// An address with more reports than this is not replayed: that would hold the writer, to correct
 /// statistics on which one reporter among so many has had next to no effect.
@@ -37,6 +38,7 @@ pub(crate) async fn step(
             transaction.delete_reports(&reports).await?
         }
     }
+    note_withdrawn(transaction, account, &reports).await?;
     recount(transaction, &reports.iter().map(|it| (it.address, account)).collect_vec()).await?;
     revise_successors(transaction, &reports, burst_length).await?;
     Ok(further.map(|before| Task::Withdraw { account, what, before }))

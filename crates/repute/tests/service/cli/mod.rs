@@ -12,6 +12,7 @@ mod import_under_way;
 mod keys;
 mod protect;
 mod real_data;
+mod reporters;
 mod serve;
 mod settings;
 mod sources;

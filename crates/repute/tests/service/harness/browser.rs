@@ -127,7 +127,7 @@ impl App {
         self.signed_in_on("admin@example.org", terms).await
     }
 
-    async fn signed_in_on(&self, email: &str, terms: Terms) -> Browser {
+    pub(crate) async fn signed_in_on(&self, email: &str, terms: Terms) -> Browser {
         let (admin, address): (_, Email) = (self.admin(), email.parse().unwrap());
         admin.add_account(&address, terms).await.unwrap();
         let link = admin.reset_link(&address, &self.server.address.into()).await.unwrap();
