@@ -14,6 +14,8 @@ crate::words! {
         SignInFailed = "sign_in_failed",
         SignedOut = "signed_out",
         PasswordSet = "password_set",
+        EmailChangeAsked = "email_change_asked",
+        EmailChanged = "email_changed",
         ResetLinkMade = "reset_link_made",
         AuthenticatorAdded = "authenticator_added",
         AuthenticatorRemoved = "authenticator_removed",

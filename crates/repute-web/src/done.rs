@@ -22,6 +22,7 @@ repute_core::words! {
         ResetAsked = "reset-asked",
         PasswordSet = "password-set",
         PasswordChanged = "password-changed",
+        EmailChanged = "email-changed",
         SignedOut = "signed-out",
         OthersSignedOut = "others-signed-out",
         AccountDeleted = "account-deleted",
@@ -52,6 +53,9 @@ impl Done {
             Self::ResetAsked => "If that address has an account, a link is on its way to it.",
             Self::PasswordSet => "Your password is set. Sign in with it.",
             Self::PasswordChanged => "Your password is changed, and other browsers are signed out.",
+            Self::EmailChanged => {
+                "Your mail address is changed. Sign in with the new one from now on."
+            }
             Self::SignedOut => "You are signed out.",
             Self::OthersSignedOut => "All other browsers are signed out.",
             Self::AccountDeleted => "Your account is deleted.",

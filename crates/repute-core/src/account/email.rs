@@ -14,6 +14,8 @@ pub struct Email(String);
 pub struct EmailError(Quoted);
 
 impl Email {
+    /// The page at which an account's owner confirms a new one.
+    pub const CONFIRMATION_PATH: &str = "/dashboard/account/email";
     const MOST_BYTES: usize = 254;
 
     /// The account that a first start creates.

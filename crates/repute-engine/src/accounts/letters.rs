@@ -11,6 +11,10 @@ pub(crate) enum Letter {
     AlreadyRegistered(Token),
     Reset(Token),
     Invitation(Token),
+    /// To the address that an account wants to move to.
+    ConfirmEmail(Token),
+    /// To the address that an account has left for this one.
+    EmailChanged(Email),
     /// Says what has changed, such as "Your password was changed".
     Warning(&'static str),
 }
@@ -75,6 +79,23 @@ impl Letter {
                     ),
                     token,
                     "a week",
+                ),
+            ),
+            Self::ConfirmEmail(token) => (
+                "Confirm your new address for Repute",
+                format!(
+                    "Open this link and sign in as before, to move your account at {host} to this address:\n\n\
+                     {service}{}?token={}\n\nThe link works once, for a day.\n\
+                     If you did not expect this mail, you can ignore it.\n",
+                    Email::CONFIRMATION_PATH,
+                    token.expose(),
+                ),
+            ),
+            Self::EmailChanged(new) => (
+                "Your mail address was changed",
+                format!(
+                    "Your account at {host} now has the address {new}.\n\n\
+                     If that was not you, tell the operator of that service at once.\n"
                 ),
             ),
             Self::Warning(change) => (

@@ -32,6 +32,10 @@ pub enum AccountError {
     Lapsed,
     #[error("this link has been used, or has expired")]
     DeadLink,
+    #[error("your account has that mail address already")]
+    SameEmail,
+    #[error("that mail address belongs to another account")]
+    EmailTaken,
     #[error("this service takes no new accounts")]
     RegistrationClosed,
     #[error("there were too many attempts; try again in {} min", wait.as_seconds().div_ceil(60))]

@@ -19,6 +19,7 @@ pub(crate) enum Attempt<'a> {
     /// The password again, from a session that wants to change something grave.
     ConfirmationOf(AccountId),
     MailFrom(Address),
+    /// An account that wants to move there counts too.
     RegistrationOf(&'a Email),
     /// By the exact address, so that whatever uses up the limit has sent its owner a link.
     ResetOf(&'a Email),

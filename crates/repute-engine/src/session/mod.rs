@@ -3,6 +3,7 @@
 
 mod activity;
 mod business;
+mod email;
 mod keys;
 mod leaving;
 mod security;

@@ -36,6 +36,13 @@ CREATE TABLE links (
 );
 CREATE INDEX links_by_email ON links (email);
 
+CREATE TABLE email_changes (
+    account_id BIGINT PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    hash       BYTEA NOT NULL,
+    email      TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
+);
+
 CREATE TABLE attempts (
     subject    BYTEA PRIMARY KEY,
     used       BIGINT NOT NULL,

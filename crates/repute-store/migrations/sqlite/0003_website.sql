@@ -37,6 +37,14 @@ CREATE TABLE links (
 ) STRICT;
 CREATE INDEX links_by_email ON links (email);
 
+-- The mail address that an account will have once its owner opens the link that was sent there.
+CREATE TABLE email_changes (
+    account_id INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    hash       BLOB NOT NULL,
+    email      TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE attempts (
     subject    BLOB PRIMARY KEY, -- a digest of what is tried, and by or on whom
     used       INTEGER NOT NULL,

@@ -27,8 +27,10 @@ impl Reader {
 }
 
 impl Transaction {
-    /// Leaves the authenticator as it is.
+    /// Leaves the authenticator as it is, and calls off a change of mail address that the old
+    /// password allowed.
     pub async fn set_password(&mut self, account: AccountId, hash: &PasswordHash) -> Result<()> {
+        self.delete_email_change(account).await?;
         self.sql(
             "INSERT INTO credentials (account_id, password, last_step) VALUES (?, ?, 0)
              ON CONFLICT (account_id) DO UPDATE SET password = excluded.password",

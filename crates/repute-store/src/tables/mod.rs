@@ -7,6 +7,7 @@ pub(crate) mod backlog;
 mod brands;
 pub(crate) mod changes;
 mod credentials;
+mod email_changes;
 mod evidence;
 mod funds;
 mod handouts;

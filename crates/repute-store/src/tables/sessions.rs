@@ -88,13 +88,15 @@ impl Transaction {
 }
 
 impl Unordered {
-    /// Deletes up to `most` each of the sessions, links and counts of attempts that have run out,
-    /// and says how many.
+    /// Deletes up to `most` each of the sessions, links, changes of mail address and counts of
+    /// attempts that have run out, and says how many.
     pub async fn forget_expired(&mut self, now: Timestamp, most: usize) -> Result<u64> {
         let mut forgotten = 0;
         for statement in [
             "DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE expires_at <= ? LIMIT ?)",
             "DELETE FROM links WHERE id IN (SELECT id FROM links WHERE expires_at <= ? LIMIT ?)",
+            "DELETE FROM email_changes
+             WHERE account_id IN (SELECT account_id FROM email_changes WHERE expires_at <= ? LIMIT ?)",
             "DELETE FROM attempts
              WHERE subject IN (SELECT subject FROM attempts WHERE expires_at <= ? LIMIT ?)",
         ] {

@@ -4,6 +4,7 @@ mod account;
 mod audit;
 mod bans;
 mod brand;
+mod email;
 mod export;
 mod keys;
 mod overview;
@@ -14,6 +15,8 @@ mod security;
 mod sites;
 mod standing;
 mod withdraw;
+
+use repute_core::account::Email;
 
 use crate::Routes;
 
@@ -55,6 +58,9 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .get("/dashboard/security/authenticator", security::authenticator_page)
         .post("/dashboard/security/authenticator", security::add_authenticator)
         .get("/dashboard/account", account::page)
+        .post("/dashboard/account/change-email", email::ask)
+        .get(Email::CONFIRMATION_PATH, email::page)
+        .post(Email::CONFIRMATION_PATH, email::confirm)
         .post("/dashboard/account/export", export::export)
         .post("/dashboard/account/delete", account::delete)
 }

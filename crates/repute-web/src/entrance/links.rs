@@ -67,6 +67,6 @@ pub(super) async fn choose_password(visit: Visit) -> Answer {
     Done::PasswordSet.then_show("/sign-in")
 }
 
-fn token(visit: &Visit) -> Result<Token, AccountError> {
+pub(crate) fn token(visit: &Visit) -> Result<Token, AccountError> {
     visit.query.text("token").trim().parse().map_err(|_| AccountError::DeadLink)
 }

@@ -5,6 +5,7 @@ mod sign_in;
 
 use repute_core::account::Link;
 
+pub(crate) use self::links::token;
 use crate::Routes;
 
 pub(crate) fn routes(routes: Routes) -> Routes {

@@ -7,6 +7,7 @@ import { inspect } from "./inspect.mjs";
 import { PASSWORD, openPage, signInByLink, startMailServer, startRepute, submit, waitFor } from "./rig.mjs";
 
 const EMAIL = "newcomer@example.org";
+const MOVED = "moved@example.org";
 const mail = await startMailServer();
 const repute = await startRepute(["serve"], { "mail.smtp_url": mail.url, "mail.from": "repute@example.org" });
 const page = await openPage(repute.url);
@@ -53,6 +54,15 @@ test("register, verify, sign in, make a key, report with it, see the report, rev
   assert.equal(await verify(), 401);
 });
 
+test("a link to a new mail address moves the account there", async () => {
+  await page.goto("/dashboard/account");
+  await submit(page, { "New mail address": MOVED, "Current password": PASSWORD }, "Mail me the link");
+  await page.goto(await waitFor("the mail", () => mail.inbox().join().match(/http\S+\/email\?\S+/)?.[0]));
+  await look("new-address");
+  await submit(page, {}, "Use this address");
+  await page.getByText(MOVED).first().waitFor();
+});
+
 test("an app that scans the QR code gives codes that sign in", async () => {
   await page.goto("/dashboard/security/authenticator");
   await look("authenticator");
@@ -63,7 +73,7 @@ test("an app that scans the QR code gives codes that sign in", async () => {
   await look("recovery-codes");
 
   await submit(page, {}, "Sign out");
-  await submit(page, { "Mail address": EMAIL, Password: PASSWORD }, "Sign in");
+  await submit(page, { "Mail address": MOVED, Password: PASSWORD }, "Sign in");
   await look("code");
   await submit(page, { Code: code("30 seconds") }, "Sign in");
   assert.equal(new URL(page.url()).pathname, "/dashboard");

@@ -4,6 +4,7 @@ mod admin;
 mod bans;
 mod business;
 mod dashboard;
+mod email;
 mod guards;
 mod public;
 mod public_address;
