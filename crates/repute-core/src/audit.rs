@@ -36,6 +36,8 @@ crate::words! {
         InvitationRevoked = "invitation_revoked",
         RangeProtected = "range_protected",
         RangeUnprotected = "range_unprotected",
+        DisputeGranted = "dispute_granted",
+        DisputeRefused = "dispute_refused",
         SourceImported = "source_imported",
         SourceSubscribed = "source_subscribed",
         SourceRemoved = "source_removed",

@@ -28,5 +28,6 @@ macro_rules! ids {
 }
 
 ids!(
-    AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId
+    AccountId, AuditId, BundleId, DisputeId, ImportId, KeyId, LinkId, MessageId, ReportId,
+    SessionId, VouchId
 );

@@ -9,6 +9,7 @@ pub mod brand;
 pub mod category;
 mod comment;
 mod country;
+pub mod dispute;
 pub mod earning;
 mod ids;
 mod name;
@@ -40,7 +41,8 @@ pub use category::{CATEGORIES, Category, CategoryError, CategorySet};
 pub use comment::Comment;
 pub use country::{Country, CountryError};
 pub use ids::{
-    AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId,
+    AccountId, AuditId, BundleId, DisputeId, ImportId, KeyId, LinkId, MessageId, ReportId,
+    SessionId, VouchId,
 };
 pub use name::{Name, NameError};
 pub use network::{Family, Network, NetworkError};

@@ -27,6 +27,11 @@ impl<T> RangeMap<T> {
         self.covering(inner).next().is_some()
     }
 
+    /// The ranges that share an address with `range`. One that equals it comes twice.
+    pub fn overlapping(&self, range: Network) -> impl Iterator<Item = (Network, &T)> {
+        self.covering(range).chain(self.0.children(&range.net()).map(entry))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Network, &T)> {
         self.0.iter().map(entry)
     }
@@ -69,6 +74,8 @@ impl<T> FromIterator<(Network, T)> for RangeMap<T> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use proptest::prelude::*;
 
     use super::*;
@@ -88,6 +95,9 @@ mod tests {
             let found: Vec<_> = map.covering(probe).map(|(range, _)| range).collect();
             let expected: Vec<_> = ranges.iter().copied().filter(|r| r.contains(probe)).collect();
             prop_assert_eq!(found, expected);
+            let touching = ranges.iter().copied().filter(|r| r.contains(probe) || probe.contains(*r));
+            let found = BTreeSet::from_iter(map.overlapping(probe).map(|(range, _)| range));
+            prop_assert_eq!(found, BTreeSet::from_iter(touching));
             prop_assert_eq!(map.cut_out_of(probe), probe.without(&ranges));
         }
     }

@@ -88,18 +88,20 @@ pub struct Report {
     pub country: Option<Country>,
     /// Where the report came from. The reporter's address is not kept.
     pub reporter_country: Option<Country>,
-    /// Whether no other report on the address was stored when this one arrived.
+    /// Whether no other report counted against the address when this one arrived.
     pub first: bool,
     /// Unlike `first`, it stays as it is when earlier reports are withdrawn.
     pub novelty: Novelty,
     /// The score that reports gave the address once this one was in.
     pub score: u8,
+    /// When a granted dispute set it aside. It stays in the totals, and is in no evidence.
+    pub set_aside_at: Option<Timestamp>,
 }
 
 impl Report {
     pub const FROM_THE_WEBSITE: KeyId = KeyId(0);
 
-    /// Whether it counts in scores, lists and statistics.
+    /// Whether it counts in statistics and, unless it is set aside, in scores and lists.
     pub fn has_weight(&self) -> bool {
         self.witness().has_weight()
     }

@@ -69,10 +69,8 @@ impl Engine {
 
         let mut listed_by = Vec::new();
         if verdict.is_claimed && verdict.protected_as.is_none() {
-            let listing = rules
-                .sources_at(now)
-                .filter(|listed| listed.claims.about(address.into()).is_some());
-            listed_by.extend(listing.map(|listed| listed.source.name.clone()));
+            let listing = rules.claims(address.into(), now);
+            listed_by.extend(listing.map(|(listed, _)| listed.source.name.clone()));
         }
         Check {
             address,

@@ -14,7 +14,7 @@ use repute_tools::{
 use crate::{Caller, Engine, Error};
 
 pub struct Diagnostics {
-    engine: Arc<Engine>,
+    pub(crate) engine: Arc<Engine>,
     toolbox: Arc<Toolbox>,
     cache: Cache,
 }

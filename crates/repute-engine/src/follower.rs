@@ -127,6 +127,7 @@ impl Engine {
 
     async fn apply(&self, reader: &mut Reader, entries: Vec<LogEntry>) -> Result<()> {
         let (mut addresses, mut accounts) = (Vec::new(), Vec::new());
+        let mut clearances = None;
         for change in entries.into_iter().flat_map(|entry| entry.changes).dedup().collect_vec() {
             match change {
                 Change::Summaries(changed) => addresses.extend(changed),
@@ -143,6 +144,7 @@ impl Engine {
                     );
                 }
                 Change::Protection => self.index.set_protected(reader.all_protection().await?),
+                Change::Clearances => clearances = Some(reader.clearances().await?),
                 Change::HalfLife => self.index.set_half_life(reader.half_life().await?),
                 Change::Totals => self.index.outdate_figures(),
                 Change::Sources => self.follower.note_changed_sources(),
@@ -161,6 +163,10 @@ impl Engine {
             self.index.learn(&News { summaries, networks });
         }
         self.enforcer.views.outdate(&accounts);
+        // New rules renew every list and ban at once, so all else that a grant changed comes first.
+        if let Some(clearances) = clearances {
+            self.index.set_cleared(clearances);
+        }
         Ok(())
     }
 
@@ -189,6 +195,7 @@ impl Engine {
         );
         self.index.set_protected(reader.all_protection().await?);
         self.index.set_half_life(reader.half_life().await?);
+        self.index.set_cleared(reader.clearances().await?);
         self.index.replace_summaries(summaries);
         self.enforcer.views.outdate_all();
         self.follower.note_changed_sources();

@@ -12,6 +12,10 @@ pub struct Profile {
     /// The first moment at which it scores below [`BLOCKING_THRESHOLD`], if nothing more is
     /// reported or imported. `None` if it does already.
     pub unblocked_at: Option<Timestamp>,
+    /// The day on which its score reaches 0, on the same terms.
+    pub faded_at: Option<Timestamp>,
+    /// When a dispute last set the evidence against it aside.
+    pub cleared_at: Option<Timestamp>,
     /// One for each source in the check's `listed_by`.
     pub listings: Vec<Listing>,
     /// `None` without reports, and while the database is away.
@@ -47,7 +51,9 @@ impl Engine {
         });
         Ok(Profile {
             listings: listings.collect(),
-            unblocked_at: unblocked_at(&rules, &check, now),
+            unblocked_at: falls_below(BLOCKING_THRESHOLD, &rules, &check, now),
+            faded_at: falls_below(1, &rules, &check, now).map(Timestamp::day),
+            cleared_at: rules.cleared.covering(address).last().map(|(_, it)| it.granted_at),
             timeline,
             check,
         })
@@ -55,16 +61,16 @@ impl Engine {
 }
 
 /// Bisects time with the rule that scores. With only the clock moving, a score never rises.
-fn unblocked_at(rules: &Rules, check: &Check, now: Timestamp) -> Option<Timestamp> {
-    if check.assessment.score < BLOCKING_THRESHOLD {
+fn falls_below(mark: u8, rules: &Rules, check: &Check, now: Timestamp) -> Option<Timestamp> {
+    if check.assessment.score < mark {
         return None;
     }
     let network = check.network.as_ref().map(|network| &network.summary);
-    let (mut blocked, mut free) = (now, Timestamp::MAX);
-    while let half @ 1.. = free.since(blocked).as_seconds() / 2 {
-        let middle = blocked.plus(Period::seconds(half));
+    let (mut above, mut below) = (now, Timestamp::MAX);
+    while let half @ 1.. = below.since(above).as_seconds() / 2 {
+        let middle = above.plus(Period::seconds(half));
         let score = rules.verdict(check.address, &check.summary, network, middle).assessment.score;
-        if score < BLOCKING_THRESHOLD { free = middle } else { blocked = middle }
+        if score < mark { below = middle } else { above = middle }
     }
-    Some(free)
+    Some(below)
 }

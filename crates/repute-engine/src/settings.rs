@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     pub public_url: PublicUrl,
     pub accounts: Accounts,
+    pub disputes: Disputes,
     pub quotas: Quotas,
     pub score: Score,
     pub standing: Earning,
@@ -64,6 +65,41 @@ impl Default for Accounts {
             mails_per_address: rate(10, Period::HOUR),
             mails_per_recipient: rate(3, Period::HOUR),
             new_keys: rate(100, Period::DAY),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Disputes {
+    /// Whether the first dispute of an address is granted without the operator.
+    pub grant_first: bool,
+    pub automatic_grants: Rate,
+    /// From the first ruling to the next dispute. It doubles with each.
+    pub wait: Period,
+    /// For how long after a grant a new import cannot list the address again.
+    pub overrule_sources: Period,
+    pub link_lifetime: Period,
+    /// Disputes by request, from one IPv4 /24 or IPv6 /48.
+    pub per_network: Rate,
+    pub mails_per_address: Rate,
+    pub mails_per_recipient: Rate,
+    pub mails_in_all: Rate,
+}
+
+impl Default for Disputes {
+    fn default() -> Self {
+        let daily = |most| Rate { most: Limit::Of(most), per: Period::DAY };
+        Self {
+            grant_first: false,
+            automatic_grants: daily(50),
+            wait: Period::days(7),
+            overrule_sources: Period::days(30),
+            link_lifetime: Period::days(3),
+            per_network: daily(20),
+            mails_per_address: daily(5),
+            mails_per_recipient: daily(3),
+            mails_in_all: daily(100),
         }
     }
 }

@@ -30,6 +30,7 @@ const MIGRATIONS: &[Migration] = &[
     migration!("0004_policies"),
     migration!("0005_subscriptions"),
     migration!("0006_standing"),
+    migration!("0007_disputes"),
 ];
 
 pub(crate) const LATEST: usize = MIGRATIONS.len();

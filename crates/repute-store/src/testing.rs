@@ -111,5 +111,6 @@ pub fn report(id: i64, address: &str) -> Report {
         first: true,
         novelty: Novelty::Lead,
         score: 26,
+        set_aside_at: None,
     }
 }

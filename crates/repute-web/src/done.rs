@@ -26,6 +26,9 @@ repute_core::words! {
         SignedOut = "signed-out",
         OthersSignedOut = "others-signed-out",
         AccountDeleted = "account-deleted",
+        ContactMailed = "contact-mailed",
+        Granted = "granted",
+        Refused = "refused",
         Fetched = "fetched",
         StillProtected = "still-protected",
     }
@@ -59,6 +62,9 @@ impl Done {
             Self::SignedOut => "You are signed out.",
             Self::OthersSignedOut => "All other browsers are signed out.",
             Self::AccountDeleted => "Your account is deleted.",
+            Self::ContactMailed => "A link is on its way to the network's abuse contact.",
+            Self::Granted => "Granted. Scores and lists no longer count the earlier evidence.",
+            Self::Refused => "Refused. The listing stays.",
             Self::Fetched => "The list is fetched and up to date.",
             Self::StillProtected => "Removed, but a wider range still protects these addresses.",
         }

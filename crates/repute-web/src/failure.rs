@@ -162,6 +162,7 @@ impl From<AdminError> for Failure {
     fn from(error: AdminError) -> Self {
         match error {
             AdminError::Store(error) => Self::Refused(error.into()),
+            AdminError::Service(error) => Self::Refused(error),
             AdminError::NoEntropy(error) => Self::Refused(error.into()),
             AdminError::NeedsPassword => Problem::at("password", error).into(),
             AdminError::TooWide(_) => Problem::at("range", error).into(),

@@ -17,6 +17,7 @@ use tower::ServiceExt;
 use crate::access::ADMINISTRATION;
 use crate::cookie::NewToken;
 use crate::form::{Fields, Problem};
+use crate::sender::first_hand;
 use crate::{Answer, Failure, Visit, Website};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -61,6 +62,8 @@ impl Website {
 
     async fn admit(&self, visit: &mut Visit, request: Request) -> Answer {
         let (head, body) = request.into_parts();
+        let proxies = &visit.settings().trusted_proxies;
+        visit.sender = first_hand(visit.origin.address, &head.headers, proxies);
         if !visit.is_in("/assets") {
             visit.engine().ensure_loaded()?;
             recognise(visit).await?;

@@ -20,13 +20,14 @@ mod gate;
 mod paging;
 mod public;
 mod routes;
+mod sender;
 mod tools;
 mod visit;
 
 use std::sync::Arc;
 
 use axum::Router;
-use repute_core::Period;
+use repute_core::{Network, Period};
 use repute_engine::{Diagnostics, Engine};
 use repute_formats::ListLimits;
 
@@ -41,6 +42,7 @@ pub struct Settings {
     pub most_bulk_report_bytes: usize,
     pub most_bulk_reports: usize,
     pub import: ListLimits,
+    pub trusted_proxies: Vec<Network>,
     /// Says on every page that the data is invented.
     pub is_demo: bool,
 }

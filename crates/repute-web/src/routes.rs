@@ -50,7 +50,7 @@ impl Routes {
     }
 }
 
-/// The number in a path such as `/admin/accounts/{id}`.
+/// The number or address in a path such as `/admin/accounts/{id}`.
 pub(crate) struct Id<T>(pub(crate) T);
 
 impl<S: Send + Sync, T: FromStr> FromRequestParts<S> for Id<T> {

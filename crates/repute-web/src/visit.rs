@@ -11,7 +11,7 @@ use axum::http::Uri;
 use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse};
 use repute_core::account::{Registration, Token};
-use repute_core::{Origin, PublicUrl, Timestamp};
+use repute_core::{Address, Origin, PublicUrl, Timestamp};
 use repute_engine::{Caller, Diagnostics, Engine, Session};
 
 use crate::form::{Fields, FormView, Problem};
@@ -21,6 +21,8 @@ use crate::{Answer, Context, Failure, Settings};
 pub(crate) struct Visit {
     context: Arc<Context>,
     pub(crate) origin: Origin,
+    /// The origin's address, if the request shows that its sender controls it.
+    pub(crate) sender: Option<Address>,
     /// Whom limits are counted for: the account that is signed in, or else the address.
     pub(crate) caller: Caller,
     pub(crate) session: Option<Arc<Session>>,
@@ -42,6 +44,7 @@ impl Visit {
         Self {
             context,
             origin,
+            sender: None,
             caller: Caller::anonymous(origin.address),
             session: None,
             page: uri.path().into(),

@@ -12,7 +12,7 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, backup, bundle, config, demo, geo, import, key, man, protect, reporter, serve, site, source, tool, verify,
+    account, backup, bundle, config, demo, dispute, geo, import, key, man, protect, reporter, serve, site, source, tool, verify,
 };
 use crate::doctor::Doctor;
 use crate::settings::{Layers, Settings};
@@ -71,6 +71,9 @@ enum Command {
     /// Keep addresses off every list
     #[command(subcommand)]
     Protect(protect::Command),
+    /// Review the disputes of listed addresses
+    #[command(subcommand)]
+    Dispute(dispute::Command),
     /// Get country and AS data
     #[command(subcommand)]
     Geo(geo::Command),
@@ -150,6 +153,7 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Import(import) => import.run(&settings(None)?).await?,
         Command::Source(command) => command.run(&settings(None)?).await?,
         Command::Protect(command) => command.run(&settings(None)?).await?,
+        Command::Dispute(command) => command.run(&settings(None)?).await?,
         Command::Geo(command) => command.run(&settings(None)?).await?,
         Command::Backup(backup) => backup.run(&settings(None)?).await?,
         Command::Restore(restore) => restore.run(&settings(None)?).await?,

@@ -1,8 +1,9 @@
 //! The mail that the service sends in its own name. It repeats nothing that a stranger has typed.
 
 use repute_core::account::{Email, Link, Token};
+use repute_core::dispute::{Dispute, scope};
 use repute_core::relay::{Mail, Message};
-use repute_core::{PublicUrl, Timestamp};
+use repute_core::{Address, PublicUrl, Timestamp};
 use repute_store::Unordered;
 
 pub(crate) enum Letter {
@@ -17,6 +18,12 @@ pub(crate) enum Letter {
     EmailChanged(Email),
     /// Says what has changed, such as "Your password was changed".
     Warning(&'static str),
+    /// To the abuse contact of a listed address.
+    Dispute {
+        token: Token,
+        address: Address,
+        expires_at: Timestamp,
+    },
 }
 
 impl Letter {
@@ -96,6 +103,21 @@ impl Letter {
                 format!(
                     "Your account at {host} now has the address {new}.\n\n\
                      If that was not you, tell the operator of that service at once.\n"
+                ),
+            ),
+            Self::Dispute { token, address, expires_at } => (
+                "Dispute the listing of an address in your network",
+                format!(
+                    "Repute at {host} lists {address} as a source of abuse:\n\n\
+                     {service}/ip/{address}\n\n\
+                     A visitor asked us to write to you, as its registered abuse contact.\n\
+                     If the listing is wrong, or its cause is mended, dispute it for {} here:\n\n\
+                     {}\n\n\
+                     The link files one dispute, until {} UTC, and then shows the outcome.\n\
+                     If you do not want to dispute the listing, you can ignore this mail.\n",
+                    scope(address),
+                    Dispute::url(service, token),
+                    expires_at.format("%-d %b %Y, %H:%M"),
                 ),
             ),
             Self::Warning(change) => (

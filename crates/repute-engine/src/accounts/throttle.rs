@@ -2,12 +2,12 @@
 //! a restart, a second node nor parallel requests give anyone more.
 
 use repute_core::account::{Email, TokenHash};
-use repute_core::{AccountId, Address};
+use repute_core::{AccountId, Address, Network};
 use sha2::{Digest, Sha256};
 
 use super::{AccountError, Result};
-use crate::Engine;
-use crate::settings::{Accounts, Rate};
+use crate::settings::Rate;
+use crate::{Engine, Settings};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Attempt<'a> {
@@ -24,6 +24,12 @@ pub(crate) enum Attempt<'a> {
     /// By the exact address, so that whatever uses up the limit has sent its owner a link.
     ResetOf(&'a Email),
     NewKeyOf(AccountId),
+    /// Counted with its neighbours, since one holder of a listed range has many addresses.
+    DisputeAround(Address),
+    DisputeMailFrom(Address),
+    DisputeMailTo(&'a Email),
+    DisputeMail,
+    AutomaticGrant,
 }
 
 impl Attempt<'_> {
@@ -40,27 +46,40 @@ impl Attempt<'_> {
             Self::RegistrationOf(email) => format!("registration of {}", email.mailbox()),
             Self::ResetOf(email) => format!("reset of {email}"),
             Self::NewKeyOf(account) => format!("new key of {account}"),
+            Self::DisputeAround(address) => {
+                let network = Network::new(address, if address.is_ipv4() { 24 } else { 48 });
+                format!("dispute from {}", network.unwrap_or(address.into()))
+            }
+            Self::DisputeMailFrom(address) => format!("dispute mail from {}", address.subscriber()),
+            Self::DisputeMailTo(email) => format!("dispute mail to {}", email.mailbox()),
+            Self::DisputeMail => "dispute mail".into(),
+            Self::AutomaticGrant => "automatic grant".into(),
         };
         TokenHash(Sha256::digest(subject).into())
     }
 
-    fn rate(self, settings: &Accounts) -> Rate {
+    pub(crate) fn rate(self, settings: &Settings) -> Rate {
+        let Settings { accounts, disputes, .. } = settings;
         match self {
-            Self::SignInFrom(_) => settings.sign_ins_per_address,
-            Self::PasswordOf(_) => settings.wrong_passwords_in_all,
-            Self::PasswordFrom(..) | Self::ConfirmationOf(_) => settings.wrong_passwords,
-            Self::CodeOf(_) => settings.wrong_codes,
-            Self::MailFrom(_) => settings.mails_per_address,
-            Self::RegistrationOf(_) | Self::ResetOf(_) => settings.mails_per_recipient,
-            Self::NewKeyOf(_) => settings.new_keys,
+            Self::SignInFrom(_) => accounts.sign_ins_per_address,
+            Self::PasswordOf(_) => accounts.wrong_passwords_in_all,
+            Self::PasswordFrom(..) | Self::ConfirmationOf(_) => accounts.wrong_passwords,
+            Self::CodeOf(_) => accounts.wrong_codes,
+            Self::MailFrom(_) => accounts.mails_per_address,
+            Self::RegistrationOf(_) | Self::ResetOf(_) => accounts.mails_per_recipient,
+            Self::NewKeyOf(_) => accounts.new_keys,
+            Self::DisputeAround(_) => disputes.per_network,
+            Self::DisputeMailFrom(_) => disputes.mails_per_address,
+            Self::DisputeMailTo(_) => disputes.mails_per_recipient,
+            Self::DisputeMail => disputes.mails_in_all,
+            Self::AutomaticGrant => disputes.automatic_grants,
         }
     }
 }
 
 impl Engine {
     pub(crate) async fn attempt(&self, attempt: Attempt<'_>) -> Result<()> {
-        let (subject, rate, now) =
-            (attempt.subject(), attempt.rate(&self.settings.accounts), self.now());
+        let (subject, rate, now) = (attempt.subject(), attempt.rate(&self.settings), self.now());
         // Whoever is over the limit must not keep the writer busy.
         let known = self.store.read().await?.attempts(&subject, now).await?;
         if let Some((_, until)) = known.filter(|(used, _)| !rate.most.admits(*used, 1)) {

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod disputes;
 mod download;
 mod keys;
 mod protection;
@@ -14,13 +15,15 @@ mod welcome;
 
 use repute_core::account::{Account, Email, Site};
 use repute_core::audit::{Action, Actor, Event};
+use repute_core::dispute::Decision;
 use repute_core::subscription::IntervalError;
 use repute_core::text::Quoted;
-use repute_core::{AccountId, Address, BundleId, Name, Network};
+use repute_core::{AccountId, Address, BundleId, DisputeId, Name, Network};
 use repute_store::{Store, StoreError, Transaction};
 
 pub use self::accounts::{AccountDetails, TermsChange};
 pub(crate) use self::accounts::{erase_account, set_terms};
+pub use self::disputes::Case;
 pub use self::download::Shrink;
 pub use self::sources::Imported;
 pub use self::welcome::Welcome;
@@ -111,6 +114,10 @@ pub enum AdminError {
     NoSuchSource(Name),
     #[error("there is no bundle {0} that could be refunded")]
     NoSuchBundle(BundleId),
+    #[error("there is no dispute {0}")]
+    NoSuchDispute(DisputeId),
+    #[error("dispute {0} is already {1}")]
+    AlreadyDecided(DisputeId, Decision),
     #[error("the account has no site {0}")]
     NoSuchSite(Site),
     #[error("{0} is not protected")]
@@ -133,4 +140,6 @@ pub enum AdminError {
     NoEntropy(#[from] getrandom::Error),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Service(#[from] crate::Error),
 }

@@ -12,6 +12,7 @@ use repute_core::{Address, CategorySet, Period, ReportId, Timestamp};
 use repute_net::geo::Databases;
 use repute_store::Transaction;
 
+use super::latecomers::Latecomers;
 use super::networks::{self, Growth};
 use super::recount::read_dossiers;
 use super::{Placement, Submission};
@@ -27,6 +28,7 @@ pub(super) struct Ledger {
     last_id: ReportId,
     stored: BTreeMap<(Address, Witness), Testimony>,
     dossiers: BTreeMap<(Address, Witness), Dossier>,
+    latecomers: Latecomers,
     summaries: BTreeMap<Address, Summary>,
     new_reports: BTreeMap<ReportId, Report>,
     repeats: Vec<Repeat>,
@@ -40,6 +42,7 @@ impl Ledger {
         admitted: &[Admitted<'_>],
         half_life: HalfLife,
         burst_length: Period,
+        now: Timestamp,
     ) -> Result<Self> {
         let subjects =
             each_report(admitted).map(|(subject, ..)| subject).sorted().dedup().collect_vec();
@@ -60,12 +63,16 @@ impl Ledger {
         let histories = read_dossiers(transaction, &backdated).await?;
         dossiers.extend(histories.into_iter().filter(|(subject, _)| stored.contains_key(subject)));
 
+        let dates = each_report(admitted).map(|(subject, _, report)| (subject, report.at));
+        let latecomers = Latecomers::among(transaction, dates.collect(), now).await?;
+
         Ok(Self {
             half_life,
             burst_length,
             last_id: transaction.last_report_id(),
             stored,
             dossiers,
+            latecomers,
             summaries: transaction.summaries_of(&addresses).await?.into_iter().collect(),
             new_reports: BTreeMap::new(),
             repeats: Vec::new(),
@@ -102,6 +109,7 @@ impl Ledger {
                 first: false,
                 novelty: in_memory(address),
                 score: 0,
+                set_aside_at: self.latecomers.set_aside(address, report.at),
             };
             (position, self.place(witness, row))
         });
@@ -110,7 +118,9 @@ impl Ledger {
 
     fn place(&mut self, witness: Witness, mut report: Report) -> Placement {
         let Report { id, address, .. } = report;
-        let dossier = self.dossiers.entry((address, witness)).or_default();
+        let counts = report.set_aside_at.is_none();
+        let dossiers = if counts { &mut self.dossiers } else { &mut self.latecomers.dossiers };
+        let dossier = dossiers.entry((address, witness)).or_default();
         if let Filed::Joined { burst, added } = dossier.file(report.burst(), self.burst_length) {
             self.add_categories(burst, added);
             // A sensor's burst is one key's, so a repeat that adds nothing can never outlive it.
@@ -121,7 +131,7 @@ impl Ledger {
             return Placement { id: burst, merged: true };
         }
 
-        report.first = witness.has_weight() && !self.summaries.contains_key(&address);
+        report.first = counts && witness.has_weight() && !self.summaries.contains_key(&address);
         if report.first {
             self.summaries.insert(address, Summary::default());
         } else if report.novelty == Novelty::Lead {

@@ -3,6 +3,7 @@
 //! One writer commits whatever queued during its last commit, so many reports share one sync.
 //! Reports are checked before they queue, and a quota refuses only its own submission.
 
+mod latecomers;
 mod ledger;
 pub(crate) mod networks;
 mod queue;
@@ -60,7 +61,7 @@ impl Engine {
         }
 
         let (half_life, burst) = (self.index.rules().half_life, self.settings.reports.burst);
-        let mut ledger = Ledger::open(&mut transaction, &admitted, half_life, burst).await?;
+        let mut ledger = Ledger::open(&mut transaction, &admitted, half_life, burst, now).await?;
         let novelty = |address| self.novelty(address);
         let mut placements = ledger.file(&admitted, &self.geo.current(), novelty, now).into_iter();
         let news = ledger.write(&mut transaction).await?;

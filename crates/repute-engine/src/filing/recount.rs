@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use repute_core::account::Standing;
-use repute_core::score::{Dossier, HalfLife, Summary, Testimony, Witness};
+use repute_core::score::{Burst, Dossier, HalfLife, Summary, Testimony, Witness};
 use repute_core::{AccountId, Address};
 use repute_store::{Reader, Transaction};
 
@@ -67,19 +67,22 @@ pub(crate) async fn restand(
     recount(transaction, pairs).await
 }
 
-/// The whole history of each account on the address paired with it, by witness.
+/// The whole history of each account on the address paired with it, by witness. It leaves out
+/// what a dispute has set aside.
 pub(super) async fn read_dossiers(
     reader: &mut Reader,
     pairs: &[(Address, AccountId)],
 ) -> Result<BTreeMap<(Address, Witness), Dossier>> {
-    let bursts = reader
-        .histories(pairs)
-        .await?
-        .into_iter()
-        .map(|(address, witness, burst)| ((address, witness), burst));
-    Ok(bursts
+    Ok(into_dossiers(reader.histories(pairs).await?))
+}
+
+pub(super) fn into_dossiers(
+    histories: Vec<(Address, Witness, Burst)>,
+) -> BTreeMap<(Address, Witness), Dossier> {
+    let bursts = histories.into_iter().map(|(address, witness, burst)| ((address, witness), burst));
+    bursts
         .into_group_map()
         .into_iter()
         .map(|(subject, bursts)| (subject, Dossier::from_history(bursts)))
-        .collect())
+        .collect()
 }

@@ -1,6 +1,7 @@
 //! All that a check needs, in memory.
 
 mod claims;
+mod cleared;
 mod rules;
 mod sorted_map;
 mod summaries;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
+use repute_core::dispute::Clearance;
 use repute_core::protected::ProtectedRange;
 use repute_core::score::{HalfLife, NetworkSummary, Summary};
 use repute_core::{Address, Network};
@@ -112,6 +114,11 @@ impl Index {
     pub(crate) fn set_protected(&self, ranges: Vec<ProtectedRange>) {
         let protected = Arc::new(ranges.into_iter().map(|it| (it.range, it.reason)).collect());
         self.change_rules(|rules| rules.protected = protected);
+    }
+
+    pub(crate) fn set_cleared(&self, clearances: Vec<(Network, Clearance)>) {
+        let cleared = Arc::new(clearances.into_iter().collect());
+        self.change_rules(|rules| rules.cleared = cleared);
     }
 
     pub(crate) fn set_half_life(&self, half_life: HalfLife) {

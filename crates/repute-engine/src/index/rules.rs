@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use repute_core::dispute::Clearance;
 use repute_core::score::{Assessment, HalfLife, Immunity, NetworkSummary, Summary};
 use repute_core::source::{Claim, Label};
 use repute_core::{Address, CategorySet, Name, Network, RangeMap, Timestamp};
@@ -14,6 +15,7 @@ use super::ListedSource;
 pub(crate) struct Rules {
     pub(crate) half_life: HalfLife,
     pub(crate) protected: Arc<RangeMap<Name>>,
+    pub(crate) cleared: Arc<RangeMap<Clearance>>,
     pub(crate) sources: Vec<ListedSource>,
 }
 
@@ -69,7 +71,7 @@ impl Rules {
 
     /// What the sources together say about all of `range`.
     pub(crate) fn claim(&self, range: Network, now: Timestamp) -> Option<Claim> {
-        self.sources_at(now).filter_map(|listed| listed.claims.about(range)).reduce(Claim::merge)
+        self.claims(range, now).map(|(_, claim)| claim).reduce(Claim::merge)
     }
 
     /// The sources that accuse their entries and have not expired.

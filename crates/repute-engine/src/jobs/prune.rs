@@ -1,4 +1,4 @@
-//! Retention: deletes reports, and the details of reporters, once they are too old.
+//! Retention: deletes reports, disputes and the details of reporters, once they are too old.
 //!
 //! A day's totals are sealed before its first report goes, so they stay as they were.
 
@@ -31,10 +31,13 @@ pub(super) async fn step(
     let unfinished = !reports.is_empty()
         || transaction.forget_usage(first_kept_day, ROWS).await? > 0
         || transaction.forget_vouches(first_kept_day, ROWS).await? > 0
+        || transaction.forget_disputes(first_kept_day, ROWS).await? > 0
         || transaction.forget_audit(now.minus(settings.accounts.keep_audit), ROWS).await? > 0;
     if unfinished {
         return Ok(Next::Now(Task::Prune));
     }
     transaction.forget_revoked_keys(first_kept_day).await?;
+    transaction.forget_dispute_links(now).await?;
+    transaction.forget_clearances(first_kept_day, now).await?;
     Ok(Next::After(Period::HOUR, Task::Prune))
 }

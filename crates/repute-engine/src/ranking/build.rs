@@ -61,11 +61,8 @@ impl Ranking {
         while let Some(first) = from {
             let reported = index.summaries_from(first, PAGE);
             let last = reported.get(PAGE - 1).map_or(Address::MAX, |(last, _)| *last);
-            let imported =
-                rules.sources_at(scored_at).map(|listed| listed.claims.singles_in(first..=last));
-            for known in
-                reported.iter().merge_join_by(imported.kmerge().dedup(), |(a, _), b| a.cmp(b))
-            {
+            let imported = rules.claimed_singles(first..=last, scored_at);
+            for known in reported.iter().merge_join_by(imported, |(a, _), b| a.cmp(b)) {
                 let (address, summary) = match known {
                     EitherOrBoth::Left(reported) | EitherOrBoth::Both(reported, _) => *reported,
                     EitherOrBoth::Right(address) => (address, Summary::default()),
@@ -102,11 +99,8 @@ impl Ranking {
         let mut arrivals = Sorter::<Vec<Row>>::new();
         for &address in changed {
             let summary = index.summary(address);
-            let is_imported = || {
-                self.rules
-                    .sources_at(self.scored_at)
-                    .any(|listed| listed.claims.singles_in(address..=address).count() > 0)
-            };
+            let is_imported =
+                || self.rules.claimed_singles(address..=address, self.scored_at).next().is_some();
             if !summary.is_empty() || is_imported() {
                 let (score, row) = scored(index, &self.rules, address, &summary, self.scored_at);
                 arrivals.at(score, |rows| rows.push(row));
@@ -160,8 +154,7 @@ impl Ranking {
 
 /// The sources' ranges and the scored networks, with what is protected cut out.
 fn ranges(index: &Index, networks: &[Network], rules: &Rules, at: Timestamp) -> Sorter<Vec<Entry>> {
-    let claimed = rules.sources_at(at).flat_map(|listed| listed.claims.ranges());
-    let claimed = claimed.chain(networks.iter().copied());
+    let claimed = rules.claimed_ranges(at).chain(networks.iter().copied());
     let mut entries = Sorter::<Vec<Entry>>::new();
     for range in BTreeSet::from_iter(claimed.flat_map(|range| rules.protected.cut_out_of(range))) {
         let is_in_one_network = range.first().home().is_some_and(|home| home.contains(range));

@@ -80,7 +80,8 @@ CREATE TABLE reports (
     reporter_country TEXT,
     is_first         BOOLEAN NOT NULL,
     novelty          TEXT NOT NULL,
-    score            BIGINT NOT NULL
+    score            BIGINT NOT NULL,
+    set_aside_at     BIGINT
 );
 CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);

@@ -84,7 +84,8 @@ CREATE TABLE reports (
     reporter_country TEXT,
     is_first         INTEGER NOT NULL,
     novelty          TEXT NOT NULL,
-    score            INTEGER NOT NULL
+    score            INTEGER NOT NULL,
+    set_aside_at     INTEGER -- by a granted dispute; such a report is in no evidence
 ) STRICT;
 CREATE INDEX reports_by_address ON reports (address, reported_at, account_id);
 CREATE INDEX reports_by_account ON reports (account_id, id);

@@ -6,6 +6,7 @@ use repute_core::account::{
 };
 use repute_core::audit::{Action, Actor};
 use repute_core::brand::{Colour, Logo};
+use repute_core::dispute::{Decision, Remark};
 use repute_core::earning::Proposal;
 use repute_core::policy::Policy;
 use repute_core::relay::{Channel, Message};
@@ -15,8 +16,8 @@ use repute_core::source::Label;
 use repute_core::subscription::{Content, ListUrl};
 use repute_core::totals::Grain;
 use repute_core::{
-    AccountId, Address, AuditId, BundleId, CategorySet, Country, ImportId, KeyId, LinkId,
-    MessageId, Name, Network, Period, ReportId, SessionId, Timestamp, VouchId,
+    AccountId, Address, AuditId, BundleId, CategorySet, Country, DisputeId, ImportId, KeyId,
+    LinkId, MessageId, Name, Network, Period, ReportId, SessionId, Timestamp, VouchId,
 };
 use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
 
@@ -91,6 +92,7 @@ columns! {
     }
     AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId
         => i64 { |id| id.0, |raw| Some(Self(raw)) }
+    DisputeId => i64 { |id| id.0, |raw| Some(Self(raw)) }
     Timestamp => i64 { |moment| moment.unix(), |raw| Some(Self::from_unix(raw)) }
     Period => i64 {
         |period| period.as_seconds().into(),
@@ -110,6 +112,7 @@ columns! {
     Action, Actor, Channel, Colour, Content, Country, Email, Grain, Label, Name, Network, Purpose, Role,
     Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
     Novelty, Proposal => String { ToString::to_string, |raw| raw.parse().ok() }
+    Decision, Remark => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     ListUrl => String { |url| url.expose().to_string(), |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }

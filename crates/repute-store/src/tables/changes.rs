@@ -22,6 +22,7 @@ pub enum Change {
     Reporters(Vec<AccountId>),
     /// Totals were corrected, with no report coming or going.
     Totals,
+    Clearances,
 }
 
 /// What one transaction changed.

@@ -39,7 +39,7 @@ impl Reader {
             "SELECT address, MAX(reported_at) AS latest FROM (
                  SELECT address, reported_at FROM reports
                  WHERE account_id = ? AND reported_at > ? AND NOT echo AND standing <> 'suspended'
-                   AND (categories & COALESCE(?, categories)) <> 0
+                   AND (categories & COALESCE(?, categories)) <> 0 AND set_aside_at IS NULL
                  ORDER BY reported_at DESC, id DESC LIMIT ?
              ) AS newest
              GROUP BY address ORDER BY latest DESC, address",

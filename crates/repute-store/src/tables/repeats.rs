@@ -39,7 +39,8 @@ impl Reader {
     /// The repeats that gave a report on this address more weight or more categories.
     pub async fn repeats_that_added(&mut self, address: Address) -> Result<Vec<Repeat>> {
         self.sql(select_repeats!(
-            "WHERE r.address = ? AND NOT r.echo AND r.standing <> 'suspended' AND p.added <> 0"
+            "WHERE r.address = ? AND NOT r.echo AND r.standing <> 'suspended' AND p.added <> 0
+               AND r.set_aside_at IS NULL"
         ))
         .bind(&address)
         .all(repeat)

@@ -60,7 +60,7 @@ impl Reader {
     ) -> Result<Vec<Report>> {
         self.sql(
             "SELECT * FROM reports WHERE account_id = ? AND reported_at > ? AND NOT echo
-               AND standing <> 'suspended'
+               AND standing <> 'suspended' AND set_aside_at IS NULL
              ORDER BY reported_at DESC, id DESC LIMIT ?",
         )
         .bind(&account)
@@ -79,6 +79,7 @@ impl Reader {
     ) -> Result<Vec<Report>> {
         self.sql(
             "SELECT * FROM reports WHERE address = ? AND NOT echo AND standing <> 'suspended'
+               AND set_aside_at IS NULL
              ORDER BY reported_at DESC, id DESC LIMIT ? OFFSET ?",
         )
         .bind(&address)
@@ -95,7 +96,8 @@ impl Reader {
         start: Timestamp,
     ) -> Result<(u32, u32)> {
         let counts = self.sql(
-            "SELECT COUNT(*) AS reports FROM reports WHERE address = ? AND reported_at >= ? AND NOT echo
+            "SELECT COUNT(*) AS reports FROM reports
+             WHERE address = ? AND reported_at >= ? AND NOT echo AND set_aside_at IS NULL
                AND standing <> 'suspended'
              GROUP BY account_id, CASE WHEN standing = 'sensor' THEN key_id END",
         );
@@ -113,7 +115,7 @@ impl Reader {
         self.sql(
             "SELECT address, COUNT(*) AS reports FROM reports
              WHERE address BETWEEN ? AND ? AND reported_at + 0 >= ? AND NOT echo
-               AND standing <> 'suspended' GROUP BY address",
+               AND standing <> 'suspended' AND set_aside_at IS NULL GROUP BY address",
         )
         .bind(&range.first())
         .bind(&range.last())
@@ -122,10 +124,26 @@ impl Reader {
         .await
     }
 
-    /// All that each account has reported about the address paired with it.
+    /// All that each account has reported about the address paired with it, unless it is set aside.
     pub async fn histories(
         &mut self,
         pairs: &[(Address, AccountId)],
+    ) -> Result<Vec<(Address, Witness, Burst)>> {
+        self.bursts(pairs, false).await
+    }
+
+    /// What [`Self::histories`] leaves out.
+    pub async fn histories_set_aside(
+        &mut self,
+        pairs: &[(Address, AccountId)],
+    ) -> Result<Vec<(Address, Witness, Burst)>> {
+        self.bursts(pairs, true).await
+    }
+
+    async fn bursts(
+        &mut self,
+        pairs: &[(Address, AccountId)],
+        set_aside: bool,
     ) -> Result<Vec<(Address, Witness, Burst)>> {
         let mut found = Vec::new();
         for batch in pairs.chunks(BATCH) {
@@ -135,11 +153,12 @@ impl Reader {
                  SELECT r.id, r.address, r.account_id, r.key_id, r.standing, r.echo,
                         r.categories, r.reported_at
                  FROM wanted w CROSS JOIN reports r
-                 WHERE r.address = w.address AND r.account_id + 0 = w.account_id",
+                 WHERE r.address = w.address AND r.account_id + 0 = w.account_id
+                   AND (r.set_aside_at IS NOT NULL) = ?",
             );
             let statement =
                 statement.rows(batch, |row, (address, account)| row.bind(address).bind(account));
-            found.extend(statement.all(witnessed_burst).await?);
+            found.extend(statement.bind(&set_aside).all(witnessed_burst).await?);
         }
         Ok(found)
     }
@@ -156,7 +175,7 @@ impl Transaction {
             self.sql(
                 "INSERT INTO reports (id, address, account_id, key_id, standing, echo, categories,
                                       comment, reported_at, received_at, country,
-                                      reporter_country, is_first, novelty, score)
+                                      reporter_country, is_first, novelty, score, set_aside_at)
                  VALUES {rows}",
             )
             .rows(batch, |row, report| {
@@ -175,6 +194,7 @@ impl Transaction {
                     .bind(&report.first)
                     .bind(&report.novelty)
                     .bind(&report.score)
+                    .bind(&report.set_aside_at)
             })
             .execute()
             .await?;
@@ -307,5 +327,6 @@ pub(super) fn report(row: &Row) -> Result<Report> {
         first: row.get("is_first")?,
         novelty: row.get("novelty")?,
         score: row.get("score")?,
+        set_aside_at: row.get("set_aside_at")?,
     })
 }

@@ -43,7 +43,7 @@ impl Reader {
                  FROM reports
                  WHERE address = ? AND reported_at >= ? AND NOT echo AND categories & ? <> 0
                    AND standing <> 'suspended'
-                   AND COALESCE(country, '') = COALESCE(?, country, '')
+                   AND COALESCE(country, '') = COALESCE(?, country, '') AND set_aside_at IS NULL
                  GROUP BY 1",
             )
             .bind(&i64::from(step.as_seconds()))
@@ -65,7 +65,8 @@ impl Reader {
         most: usize,
     ) -> Result<Vec<(Timestamp, bool)>> {
         self.sql(
-            "SELECT reported_at, echo OR standing = 'suspended' AS weightless
+            "SELECT reported_at,
+                    echo OR standing = 'suspended' OR set_aside_at IS NOT NULL AS weightless
              FROM reports WHERE address = ? AND reported_at >= ?
              ORDER BY reported_at DESC LIMIT ?",
         )

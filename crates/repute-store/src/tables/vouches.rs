@@ -1,8 +1,9 @@
 //! Members' word that an address is harmless.
 
 use repute_core::report::Vouch;
-use repute_core::{AccountId, Address, Comment, Timestamp, VouchId};
+use repute_core::{AccountId, Address, Comment, Network, Timestamp, VouchId};
 
+use crate::sql::Row;
 use crate::{Reader, Result, Unordered};
 
 impl Reader {
@@ -20,15 +21,20 @@ impl Reader {
         .bind(&before.unwrap_or(VouchId(i64::MAX)))
         .bind(&by)
         .bind(&most)
-        .all(|row| {
-            Ok(Vouch {
-                id: row.get("id")?,
-                address: row.get("address")?,
-                by: row.get("email")?,
-                reason: row.get("reason")?,
-                at: row.get("vouched_at")?,
-            })
-        })
+        .all(vouch)
+        .await
+    }
+
+    /// Those for the addresses of a range, newest first.
+    pub async fn vouches_in(&mut self, range: Network, most: usize) -> Result<Vec<Vouch>> {
+        self.sql(
+            "SELECT v.*, a.email FROM vouches v JOIN accounts a ON a.id = v.account_id
+             WHERE v.address BETWEEN ? AND ? ORDER BY v.id DESC LIMIT ?",
+        )
+        .bind(&range.first())
+        .bind(&range.last())
+        .bind(&most)
+        .all(vouch)
         .await
     }
 }
@@ -70,4 +76,14 @@ impl Unordered {
         .execute()
         .await
     }
+}
+
+fn vouch(row: &Row) -> Result<Vouch> {
+    Ok(Vouch {
+        id: row.get("id")?,
+        address: row.get("address")?,
+        by: row.get("email")?,
+        reason: row.get("reason")?,
+        at: row.get("vouched_at")?,
+    })
 }

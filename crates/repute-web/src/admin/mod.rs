@@ -3,13 +3,13 @@
 mod account;
 mod accounts;
 mod bundles;
+mod disputes;
 mod first_steps;
 mod invitations;
 mod protection;
 mod reporters;
 mod sources;
 mod subscriptions;
-mod vouches;
 
 use askama::Template;
 use repute_core::account::Email;
@@ -38,8 +38,10 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .get("/admin/protected", protection::page)
         .post("/admin/protected", protection::protect)
         .post("/admin/protected/remove", protection::unprotect)
-        .get("/admin/vouches", vouches::page)
-        .post("/admin/vouches/{id}/dismiss", vouches::dismiss)
+        .get("/admin/disputes", disputes::queue)
+        .get("/admin/disputes/decided", disputes::decided)
+        .post("/admin/disputes/{id}", disputes::decide)
+        .post("/admin/vouches/{id}/dismiss", disputes::dismiss_vouch)
         .get("/admin/sources", sources::page)
         .post("/admin/sources", sources::import)
         .post("/admin/sources/remove", sources::remove)

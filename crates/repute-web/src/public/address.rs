@@ -23,6 +23,9 @@ struct AddressPage<'a> {
     check: &'a Check,
     explanation: Vec<String>,
     unblocked_at: Option<Timestamp>,
+    faded_at: Option<Timestamp>,
+    /// Whether a granted dispute is all that there is to tell.
+    is_cleared: bool,
     /// Its name, its points, and the most that it can give.
     terms: [(&'static str, f64, u8); 3],
     timeline: TimelineCard<'a>,
@@ -41,7 +44,7 @@ pub(super) async fn show(visit: Visit, typed: Result<Path<String>, PathRejection
         Ok(address) => address,
         Err(cause) => return search::refuse(&visit, &typed, &Problem::new(cause)),
     };
-    let Profile { check, unblocked_at, listings, timeline } =
+    let Profile { check, unblocked_at, faded_at, cleared_at, listings, timeline } =
         visit.engine().profile(&visit.caller, address).await?;
 
     let mut categories = Vec::from_iter(check.categories.iter());
@@ -50,8 +53,12 @@ pub(super) async fn show(visit: Visit, typed: Result<Path<String>, PathRejection
     render(AddressPage {
         visit: &visit,
         check: &check,
-        explanation: explain(&check, &visit),
+        explanation: explain(&check, cleared_at, &visit),
         unblocked_at,
+        faded_at,
+        is_cleared: cleared_at.is_some()
+            && check.last_reported.is_none()
+            && check.protected_as.is_none(),
         terms: [
             ("Number and severity of reports", assessment.report_score, 55),
             ("Independent witnesses", assessment.diversity_score, 50),

@@ -1,5 +1,6 @@
 //! Why an address has its score, in plain words. It draws only on what a public check tells.
 
+use repute_core::Timestamp;
 use repute_core::score::Constraint;
 use repute_engine::Check;
 
@@ -7,7 +8,21 @@ use super::{counted, score};
 use crate::Visit;
 
 /// Sentences, the most telling first.
-pub(super) fn explain(check: &Check, visit: &Visit) -> Vec<String> {
+pub(super) fn explain(check: &Check, cleared_at: Option<Timestamp>, visit: &Visit) -> Vec<String> {
+    let Some(cleared_at) = cleared_at.filter(|_| check.protected_as.is_none()) else {
+        return of_evidence(check, visit);
+    };
+    let cleared = format!(
+        "A dispute was granted on {}, and all earlier evidence set aside.",
+        cleared_at.format("%-d %b %Y")
+    );
+    match check.last_reported {
+        None => vec![cleared, "Nobody has reported this address since.".into()],
+        Some(_) => [vec![cleared, "Since then:".into()], of_evidence(check, visit)].concat(),
+    }
+}
+
+fn of_evidence(check: &Check, visit: &Visit) -> Vec<String> {
     let constraints = check.assessment.constraints().filter_map(of_constraint).map(String::from);
     if score::is_not_routable(check) || check.protected_as.is_some() {
         return constraints.collect();

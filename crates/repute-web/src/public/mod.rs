@@ -5,6 +5,7 @@ mod address;
 mod blacklists;
 mod categories;
 mod country;
+mod dispute;
 mod explanation;
 mod home;
 mod map;
@@ -16,12 +17,19 @@ mod world;
 
 use std::collections::BTreeMap;
 
+use repute_core::dispute::Dispute;
+
 use crate::{Routes, Visit};
 
 pub(crate) fn routes(routes: Routes) -> Routes {
     routes
         .get("/", home::show)
         .get("/ip/{address}", address::show)
+        .get("/ip/{address}/dispute", dispute::page)
+        .post("/ip/{address}/dispute", dispute::file)
+        .post("/ip/{address}/dispute/mail", dispute::mail)
+        .get(Dispute::PATH, dispute::link_page)
+        .post(Dispute::PATH, dispute::file_by_link)
         .get("/search", search::show)
         .get("/statistics", statistics::show)
         .get("/map", map::show)

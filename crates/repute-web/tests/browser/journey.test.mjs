@@ -108,7 +108,7 @@ test("the operator uploads reports and a list, invites someone and sets a brand"
   await submit(page, { Name: "blog" }, "Make the key");
   const headers = { "X-Key": await page.locator("[data-once] code").textContent(), "X-Rip-Site": "https://blog.example" };
   await fetch(`${repute.url}/api/v2/whitelist`, { method: "POST", headers, body: "ipAddress=192.0.2.1&reason=Our monitor" });
-  for (const path of ["/admin/protected", "/admin/invitations", "/admin/vouches", "/dashboard/sites", "/dashboard/relay"]) {
+  for (const path of ["/admin/protected", "/admin/invitations", "/admin/disputes", "/dashboard/sites", "/dashboard/relay"]) {
     await page.goto(path);
     await look(`filled${path}`);
   }

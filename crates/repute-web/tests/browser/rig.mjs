@@ -42,10 +42,10 @@ function start(program, args, options) {
 }
 
 /** Runs `repute serve` or `repute demo`, and gives its URL and the operator's password link. */
-export async function startRepute(command, settings = {}) {
+export async function startRepute(command, settings = {}, host = "127.0.0.1") {
   const cwd = temporaryFolder();
   const flags = Object.entries({ "log.format": "json", ...settings }).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
-  const child = start(`${TARGET}/debug/repute`, [...command, "--listen", "127.0.0.1:0", ...flags], { cwd });
+  const child = start(`${TARGET}/debug/repute`, [...command, "--listen", `${host}:0`, ...flags], { cwd });
   let log = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (log += text));
 
@@ -75,7 +75,7 @@ export async function startMailServer() {
 export async function openPage(baseURL) {
   const browser = await chromium.launch({
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    args: ["--disable-gpu", `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${new URL(baseURL).hostname}`],
   });
   cleanups.push(() => browser.close());
   const page = await browser.newPage({ baseURL, reducedMotion: "reduce" });

@@ -5,6 +5,7 @@ pub(crate) mod backup;
 pub(crate) mod bundle;
 pub(crate) mod config;
 pub(crate) mod demo;
+pub(crate) mod dispute;
 pub(crate) mod geo;
 pub(crate) mod import;
 pub(crate) mod key;

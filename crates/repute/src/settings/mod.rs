@@ -11,7 +11,7 @@ use repute_core::earning::Earning;
 use repute_core::quota::Quotas;
 use repute_core::{Network, Period, PublicUrl};
 use repute_engine::Transports;
-use repute_engine::settings::{Accounts, Lists, Relay, Reports, Score, Statistics};
+use repute_engine::settings::{Accounts, Disputes, Lists, Relay, Reports, Score, Statistics};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
 use repute_net::post::{MailFolder, MailSettings, Mailer, SetupError, SmsSettings, Texter};
@@ -40,6 +40,7 @@ pub struct Settings {
 
     pub accounts: Accounts,
     pub api: repute_api::Settings,
+    pub disputes: Disputes,
     pub geo: Geo,
     pub http: server::Limits,
     pub import: ListLimits,
@@ -84,6 +85,7 @@ impl Default for Settings {
             is_demo: false,
             accounts: Default::default(),
             api: Default::default(),
+            disputes: Default::default(),
             geo: Default::default(),
             http: Default::default(),
             import: Default::default(),
@@ -167,6 +169,7 @@ impl Settings {
             most_bulk_report_bytes: self.api.most_bulk_report_bytes,
             most_bulk_reports: self.api.most_bulk_reports,
             import: self.import.clone(),
+            trusted_proxies: self.trusted_proxies.clone(),
             is_demo: self.is_demo,
         }
     }
@@ -175,6 +178,7 @@ impl Settings {
         repute_engine::Settings {
             public_url,
             accounts: self.accounts.clone(),
+            disputes: self.disputes.clone(),
             quotas: self.quotas.clone(),
             score: self.score.clone(),
             standing: self.standing,

@@ -6,6 +6,7 @@
 
 mod api;
 mod cli;
+mod disputes;
 mod edge;
 mod figures;
 mod harness;

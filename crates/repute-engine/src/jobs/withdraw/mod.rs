@@ -52,8 +52,8 @@ async fn revise_successors(
     burst_length: Period,
 ) -> Result<()> {
     let half_life = transaction.half_life().await?;
-    let by_address =
-        withdrawn.iter().filter(|it| it.has_weight()).into_group_map_by(|it| it.address);
+    let counted = withdrawn.iter().filter(|it| it.has_weight() && it.set_aside_at.is_none());
+    let by_address = counted.into_group_map_by(|it| it.address);
     let summaries = transaction.summaries_of(&by_address.keys().copied().collect_vec()).await?;
 
     let mut revisions = Vec::new();

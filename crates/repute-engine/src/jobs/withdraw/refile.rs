@@ -59,14 +59,16 @@ fn file_again(
     arrivals: impl Iterator<Item = Report>,
     burst_length: Period,
 ) -> (BTreeMap<ReportId, Report>, Vec<Repeat>) {
-    let mut dossiers = BTreeMap::<Witness, Dossier>::new();
+    let mut dossiers = BTreeMap::<(Witness, bool), Dossier>::new();
+    // What a dispute has set aside never shares a burst with what counts.
+    let pile = |report: &Report| (report.witness(), report.set_aside_at.is_some());
     for report in &earlier {
-        dossiers.entry(report.witness()).or_default().add(report.burst());
+        dossiers.entry(pile(report)).or_default().add(report.burst());
     }
     let mut bursts: BTreeMap<_, _> = earlier.into_iter().map(|it| (it.id, it)).collect();
     let mut repeats = Vec::new();
     for report in arrivals.sorted_by_key(|report| report.id) {
-        match dossiers.entry(report.witness()).or_default().file(report.burst(), burst_length) {
+        match dossiers.entry(pile(&report)).or_default().file(report.burst(), burst_length) {
             Filed::NewBurst => _ = bursts.insert(report.id, report),
             Filed::Joined { burst: joined, added } => {
                 bursts.entry(joined).and_modify(|burst| burst.categories |= added);

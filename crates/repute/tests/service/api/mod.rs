@@ -4,7 +4,7 @@ mod abuseipdb;
 mod access;
 mod accounts;
 mod backpressure;
-mod bans;
+pub(crate) mod bans;
 mod blacklist;
 mod bulk_check;
 mod bulk_report;

@@ -8,6 +8,7 @@ mod bimi;
 mod blocklists;
 mod command_line;
 mod crawlers;
+mod disputes;
 mod dkim;
 mod dmarc;
 mod dns;

@@ -149,10 +149,10 @@ async fn a_positive_report_costs_a_report_changes_no_score_and_waits_for_review(
     vouch("ipAddress=203.0.113.8").await.assert_refused(429, "Rate limit");
     assert_eq!((member.score("203.0.113.7").await, member.usage().await[1]), (score, 2));
 
-    let page = admin.read("/admin/vouches").await;
+    let page = admin.read("/admin/disputes").await;
     assert!(page.contains(">Second<") && !page.contains(">First<") && !page.contains("113.8"));
     admin.post("/admin/vouches/1/dismiss", &[]).await;
-    assert!(admin.read("/admin/vouches").await.contains("Nothing to review"));
+    assert!(admin.read("/admin/disputes").await.contains("Nothing to review"));
 }
 
 #[tokio::test]

@@ -32,19 +32,19 @@ async fn snapshot(client: &Client) -> Set {
 }
 
 /// A client of the change feed, which holds the server to exact changes.
-struct Follower {
+pub(crate) struct Follower {
     cursor: String,
-    held: Set,
+    pub(crate) held: Set,
 }
 
 impl Follower {
-    async fn start(client: &Client) -> Self {
+    pub(crate) async fn start(client: &Client) -> Self {
         let data = client.get("/bans").await.data();
         Self { cursor: data["cursor"].as_str().unwrap().into(), held: set_in(&data["bans"]) }
     }
 
     /// Says whether it had to start again.
-    async fn poll(&mut self, client: &Client, wait: u32) -> bool {
+    pub(crate) async fn poll(&mut self, client: &Client, wait: u32) -> bool {
         let path = format!("/bans/changes?cursor={}&wait={wait}", self.cursor);
         let data = client.get(&path).await.data();
         if data["reset"] == true {
@@ -64,7 +64,7 @@ async fn crowdsec(client: &Client, method: Method, path: &str) -> Answer {
 
 /// Keeps bans as nftables does: each lapses by itself, and adding it again does not extend it.
 #[derive(Default)]
-struct Bouncer {
+pub(crate) struct Bouncer {
     name: &'static str,
     has_started: bool,
     until: BTreeMap<Network, Timestamp>,
@@ -76,7 +76,7 @@ impl Bouncer {
     }
 
     /// Returns what it holds afterwards.
-    async fn poll(&mut self, app: &App, client: &Client) -> Set {
+    pub(crate) async fn poll(&mut self, app: &App, client: &Client) -> Set {
         let query =
             if std::mem::replace(&mut self.has_started, true) { "" } else { "?startup=true" };
         let path = format!("{}v1/decisions/stream{query}", self.name);
