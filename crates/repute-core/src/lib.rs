@@ -5,6 +5,7 @@
 pub mod account;
 mod address;
 pub mod audit;
+pub mod backtest;
 pub mod brand;
 pub mod category;
 mod comment;

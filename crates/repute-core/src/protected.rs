@@ -2,7 +2,9 @@
 //!
 //! Cloud and VPN ranges do not belong here: real attackers rent them.
 
-use crate::{Name, Network};
+use std::sync::LazyLock;
+
+use crate::{Address, Name, Network, RangeMap};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ProtectedRange {
@@ -42,6 +44,19 @@ const BUILT_IN: &[(&str, &str)] = &[
     ),
     ("Googlebot", "66.249.64.0/20 192.178.4.0/22 2001:4860:4801::/56"),
 ];
+
+static CDNS: LazyLock<RangeMap<&str>> = LazyLock::new(|| {
+    let cdns = BUILT_IN.iter().filter(|(name, _)| ["Cloudflare", "Fastly"].contains(name));
+    cdns.flat_map(|(name, ranges)| {
+        ranges.split_whitespace().filter_map(|range| Some((range.parse().ok()?, *name)))
+    })
+    .collect()
+});
+
+/// The content delivery network that passes requests on from this address, protected or not.
+pub fn cdn_at(address: Address) -> Option<&'static str> {
+    CDNS.covering(address).next().map(|(_, name)| *name)
+}
 
 /// What a new installation protects. The operator can remove any of it.
 pub fn built_in() -> impl Iterator<Item = ProtectedRange> {

@@ -44,3 +44,12 @@ pub struct Source {
     pub imported_at: Timestamp,
     pub expires_at: Timestamp,
 }
+
+/// A copy of a source that a later import replaced.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FormerImport {
+    pub imported_at: Timestamp,
+    pub expires_at: Timestamp,
+    /// The entries that only this copy or only the next one has, if there are any.
+    pub difference: Option<ImportId>,
+}

@@ -145,6 +145,7 @@ impl Engine {
         self.repeat("refreshing a subscription", |engine| async move {
             engine.refresh_due_subscription().await.map(|()| SECOND)
         });
+        self.repeat("back-testing", |engine| async move { engine.backtest_and_rest().await });
         for &channel in Channel::ALL {
             self.repeat("delivering", move |engine| async move {
                 engine.deliver_next(channel).await.map(|()| Duration::ZERO)
@@ -154,6 +155,13 @@ impl Engine {
             engine.reload_geo().await.map(|()| 2 * SECOND)
         });
         Ok(())
+    }
+
+    /// Loads the database into memory for [look-ups](Self::look_up) alone, and writes nothing.
+    pub async fn load_and_disconnect(self: &Arc<Self>) -> Result<()> {
+        let loaded = tokio::try_join!(self.reload_geo(), self.load());
+        self.store.close().await;
+        loaded.map(drop)
     }
 
     /// Stores what is queued, stops the background work and saves the counters.

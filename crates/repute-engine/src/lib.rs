@@ -7,6 +7,7 @@
 
 mod accounts;
 mod admin;
+mod backtest;
 mod bans;
 mod block;
 mod caller;
@@ -28,6 +29,7 @@ mod lists;
 mod meter;
 mod pace;
 mod policies;
+mod preview;
 mod profile;
 mod ranking;
 mod relay;
@@ -47,6 +49,7 @@ mod withdrawal;
 
 pub use accounts::{AccountError, Entrance};
 pub use admin::{AccountDetails, Admin, AdminError, Case, Imported, Shrink, TermsChange, Welcome};
+pub use backtest::{BacktestError, USUAL_HALF_LIVES};
 pub use bans::{Bans, Changes, Cursor, CursorError, Delivery, Feed, LEASE};
 pub use block::BlockCheck;
 pub use caller::{Caller, Member, Meter, Metered};
@@ -60,6 +63,7 @@ pub use group::{GroupEntry, GroupList};
 pub use history::{ReportPage, ShownReport, Tally};
 pub use lists::{Blacklist, Download, ListCensus};
 pub use policies::AllowError;
+pub use preview::{Blocked, Middleman, Preview, Toll};
 pub use profile::{Listing, Profile};
 pub use ranking::{Census, Entry, HeadCount, ListQuery};
 pub use relay::{Queued, RelayRefusal, Transports};

@@ -32,5 +32,6 @@ pub use tables::changes::{Change, LogEntry};
 pub use tables::jobs::Job;
 pub use tables::outbox::Parcel;
 pub use tables::repair::{Evidence, Series};
+pub use tables::past::ReplayedReport;
 pub use tables::sessions::NewSession;
 pub use tables::statistics::Statistics;

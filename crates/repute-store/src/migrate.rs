@@ -31,6 +31,7 @@ const MIGRATIONS: &[Migration] = &[
     migration!("0005_subscriptions"),
     migration!("0006_standing"),
     migration!("0007_disputes"),
+    migration!("0008_backtest"),
 ];
 
 pub(crate) const LATEST: usize = MIGRATIONS.len();

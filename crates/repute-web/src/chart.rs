@@ -1,4 +1,4 @@
-//! A column chart, drawn by the server. Places are percentages, so it fits any width and its
+//! Column charts, drawn by the server. Places are percentages, so each fits any width and its
 //! labels keep their size.
 
 use askama::Template;
@@ -42,18 +42,48 @@ impl Columns {
         Self { scale: self.scale.max(round_up(limit)), limit: Some(limit), ..self }
     }
 
-    /// The left edge and the width of a column.
     fn span(&self, index: usize) -> (String, String) {
-        let slot = 100.0 / self.columns.len() as f64;
-        (percent(slot * (index as f64 + 0.14)), percent(slot * 0.72))
+        span(index, self.columns.len())
     }
 
-    /// The top edge and the height of a value. The least that is not zero stays visible.
     fn reach(&self, value: &u64) -> (String, String) {
-        let least = if *value > 0 { 1.5 } else { 0.0 };
-        let height = (100.0 * *value as f64 / self.scale as f64).max(least);
-        (percent(100.0 - height), percent(height))
+        reach(*value as f64 / self.scale as f64)
     }
+}
+
+/// A few shares of a whole, each with its label. Screen readers need a table beside it.
+#[derive(Template)]
+#[template(path = "partials/rates.html")]
+pub(crate) struct Rates {
+    rates: Vec<(String, Option<f64>)>,
+}
+
+impl askama::filters::HtmlSafe for Rates {}
+
+impl Rates {
+    pub(crate) fn new(rates: impl IntoIterator<Item = (String, Option<f64>)>) -> Self {
+        Self { rates: rates.into_iter().collect() }
+    }
+
+    fn span(&self, index: usize) -> (String, String) {
+        span(index, self.rates.len())
+    }
+
+    fn reach(&self, share: &f64) -> (String, String) {
+        reach(*share)
+    }
+}
+
+/// The left edge and the width of one of so many columns.
+fn span(index: usize, columns: usize) -> (String, String) {
+    let slot = 100.0 / columns as f64;
+    (percent(slot * (index as f64 + 0.14)), percent(slot * 0.72))
+}
+
+/// The top edge and the height of a share of the scale. The least that is not zero stays visible.
+fn reach(share: f64) -> (String, String) {
+    let height = (100.0 * share).max(if share > 0.0 { 1.5 } else { 0.0 });
+    (percent(100.0 - height), percent(height))
 }
 
 fn percent(value: f64) -> String {

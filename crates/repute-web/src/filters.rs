@@ -47,6 +47,11 @@ pub(crate) fn in_words(period: impl Borrow<Period>) -> String {
     }
 }
 
+/// `0.125` as `12.5%`.
+pub(crate) fn share(share: &Option<f64>) -> String {
+    share.map_or("–".into(), |share| format!("{:.1}%", 100.0 * share))
+}
+
 pub(crate) fn or_empty(value: &Option<impl Display>) -> String {
     value.as_ref().map(ToString::to_string).unwrap_or_default()
 }

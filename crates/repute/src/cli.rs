@@ -12,7 +12,7 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, backup, bundle, config, demo, dispute, geo, import, key, man, protect, reporter, serve, site, source, tool, verify,
+    account, backtest, backup, bundle, config, demo, dispute, geo, import, key, man, preview, protect, reporter, serve, site, source, tool, verify,
 };
 use crate::doctor::Doctor;
 use crate::settings::{Layers, Settings};
@@ -74,6 +74,10 @@ enum Command {
     /// Review the disputes of listed addresses
     #[command(subcommand)]
     Dispute(dispute::Command),
+    /// Measure how well the score of a past date foretold the following week
+    Backtest(backtest::Backtest),
+    /// Show whom a threshold would block in an access log or a list of good clients
+    Preview(preview::Preview),
     /// Get country and AS data
     #[command(subcommand)]
     Geo(geo::Command),
@@ -154,6 +158,8 @@ async fn dispatch(Cli { command, settings: flags }: Cli) -> Result<ExitCode> {
         Command::Source(command) => command.run(&settings(None)?).await?,
         Command::Protect(command) => command.run(&settings(None)?).await?,
         Command::Dispute(command) => command.run(&settings(None)?).await?,
+        Command::Backtest(backtest) => backtest.run(&settings(None)?).await?,
+        Command::Preview(preview) => preview.run(&settings(None)?).await?,
         Command::Geo(command) => command.run(&settings(None)?).await?,
         Command::Backup(backup) => backup.run(&settings(None)?).await?,
         Command::Restore(restore) => restore.run(&settings(None)?).await?,

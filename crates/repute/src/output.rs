@@ -46,6 +46,19 @@ pub(crate) fn progress(label: impl Into<String>, length: u64, figures: &str) -> 
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
+/// Like a [`progress`] bar, for work of unknown length.
+pub(crate) fn counter(label: &str, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{label}: {{human_pos}} {unit}"));
+    ProgressBar::no_length()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// `12.5%`.
+pub(crate) fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
 /// `22,390 entries` or `1 entry`.
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", indicatif::HumanCount(count as u64), if count == 1 { one } else { many })

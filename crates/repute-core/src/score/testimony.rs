@@ -53,6 +53,17 @@ impl Testimony {
     pub(super) fn tally(&self, half_life: HalfLife) -> Tally {
         self.earlier.then(&self.latest, half_life)
     }
+
+    /// Adds a burst that is no earlier than the latest.
+    pub(crate) fn then(&self, latest: Burst, half_life: HalfLife) -> Self {
+        Self { earlier: self.tally(half_life), latest }
+    }
+}
+
+impl From<Burst> for Testimony {
+    fn from(latest: Burst) -> Self {
+        Self { earlier: Tally::default(), latest }
+    }
 }
 
 /// The sums over a run of bursts, valued at the time of the last.

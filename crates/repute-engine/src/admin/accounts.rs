@@ -138,6 +138,7 @@ pub(crate) async fn set_terms(
         transaction.drop_proposal(account).await?;
     }
     if standing != before.terms.standing() {
+        transaction.end_standing(account, before.terms.standing(), now).await?;
         transaction.set_reweighing(account, true).await?;
         Task::Reweigh { account, standing, after: ReportId(0) }.schedule(transaction, now).await?;
     }

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod backtest;
 mod disputes;
 mod download;
 mod keys;
@@ -10,6 +11,7 @@ mod relay;
 mod reporters;
 mod sources;
 mod subscriptions;
+mod succession;
 mod vouches;
 mod welcome;
 

@@ -23,6 +23,7 @@ impl Admin {
             return Err(AdminError::TooWide(range.range));
         }
         let mut transaction = self.store.write().await?;
+        transaction.remember_protection(range.range, self.clock.now()).await?;
         transaction.protect(range).await?;
         let detail = format!("{} ({})", range.range, range.reason);
         self.conclude(transaction, None, Action::RangeProtected, detail).await
@@ -31,6 +32,7 @@ impl Admin {
     /// Returns a wider range that still protects these addresses, if there is one.
     pub async fn unprotect(&self, range: Network) -> Result<Option<Network>> {
         let mut transaction = self.store.write().await?;
+        transaction.remember_protection(range, self.clock.now()).await?;
         let removed = transaction.unprotect(range).await?;
         let around = |it: &ProtectedRange| it.range.contains(range);
         let own = transaction.protected_ranges().await?.into_iter().find(around);

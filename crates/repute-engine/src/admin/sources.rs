@@ -7,6 +7,7 @@ use repute_core::source::{Label, Source, SourceEntry};
 use repute_core::{ImportId, Name, Period, RangeMap};
 use tokio::time::{Instant, sleep};
 
+use super::succession::succeed;
 use super::{Admin, AdminError, Result};
 
 const CHUNK: usize = 10_000;
@@ -43,6 +44,7 @@ impl Admin {
         let protection = self.store.read().await?.all_protection().await?;
         let protection: RangeMap<()> = protection.iter().map(|it| (it.range, ())).collect();
         let import = self.stage(entries, progress).await?;
+        let succession = self.stage_succession(name, label, entries).await?;
 
         let now = self.clock.now();
         let source = Source {
@@ -57,8 +59,7 @@ impl Admin {
         if transaction.feed(name).await?.is_some() {
             return Err(AdminError::SourceNameTaken(name.clone()));
         }
-        let replaced = transaction.delete_source(name).await?;
-        transaction.insert_source(&source).await?;
+        let replaced = succeed(&mut transaction, &source, succession).await?;
         let labelled = label.map(|label| format!("; label: {label}")).unwrap_or_default();
         let detail = format!("{name}; entries: {}{labelled}", entries.len());
         self.conclude(transaction, None, Action::SourceImported, detail).await?;
@@ -86,6 +87,7 @@ impl Admin {
         if import.is_none() && !was_subscribed {
             return Err(AdminError::NoSuchSource(name.clone()));
         }
+        transaction.forget_imports_of(name).await?;
         self.conclude(transaction, None, Action::SourceRemoved, name).await?;
         if let Some(import) = import {
             self.discard(import).await;

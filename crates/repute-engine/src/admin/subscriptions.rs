@@ -11,6 +11,7 @@ use repute_formats::ListLimits;
 use repute_store::Unordered;
 
 use super::download::{Download, Shrink, download};
+use super::succession::succeed;
 use super::{Admin, AdminError, Result};
 
 /// How long a claim holds if its process is never heard of again.
@@ -130,13 +131,13 @@ impl Admin {
                 expires_at: now.plus(*lifetime),
             }),
         };
+        let succession = self.stage_succession(name, content.label(), entries).await?;
 
         let mut transaction = self.store.write().await?;
         claim.release(&mut transaction).await?;
         let mut replaced = None;
         if let Some(source) = source {
-            replaced = transaction.delete_source(name).await?;
-            transaction.insert_source(&source).await?;
+            replaced = succeed(&mut transaction, &source, succession).await?;
         } else {
             let ranges = Vec::from_iter(entries.iter().map(|(range, _)| *range));
             transaction.replace_subscribed_ranges(name, &ranges).await?;

@@ -11,6 +11,9 @@ use crate::bans::KEEP_HANDOUTS;
 /// A log entry stays for one to two rounds. A node that is further behind reloads.
 const EVERY: Period = Period::minutes(30);
 
+/// How long a back-test can restore a copy of a source after it was replaced.
+const KEEP_FORMER_IMPORTS: Period = Period::days(90);
+
 pub(super) async fn step(
     transaction: &mut Transaction,
     log_mark: u64,
@@ -22,6 +25,7 @@ pub(super) async fn step(
     unfinished |= transaction.forget_messages(now.minus(Backoff::MEMORY), ROWS).await? > 0;
     unfinished |= transaction.forget_expired(now, ROWS).await? > 0;
     unfinished |= transaction.forget_handouts(now.minus(KEEP_HANDOUTS), ROWS).await? > 0;
+    transaction.forget_imports_ended_before(now.minus(KEEP_FORMER_IMPORTS)).await?;
     // No import runs for a day, so an older one without a source was replaced or abandoned.
     if let Some(import) = transaction.unused_import(now.minus(Period::DAY)).await? {
         transaction.shrink_import(import).await?;

@@ -2,6 +2,7 @@
 
 mod dates;
 mod layouts;
+mod logs;
 mod properties;
 mod real_data;
 mod refusals;

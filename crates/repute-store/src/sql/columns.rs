@@ -5,6 +5,7 @@ use repute_core::account::{
     Standing, TokenHash,
 };
 use repute_core::audit::{Action, Actor};
+use repute_core::backtest::Backtest;
 use repute_core::brand::{Colour, Logo};
 use repute_core::dispute::{Decision, Remark};
 use repute_core::earning::Proposal;
@@ -116,7 +117,7 @@ columns! {
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     ListUrl => String { |url| url.expose().to_string(), |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }
-    Message, Policy => String {
+    Backtest, Message, Policy => String {
         |value| serde_json::to_string(value).unwrap_or_default(),
         |raw| serde_json::from_str(&raw).ok()
     }

@@ -39,11 +39,13 @@ impl Reader {
             .await
     }
 
-    /// An import that no source points to, and that began before `started_before`.
+    /// An import that no source points to, now or as a difference, and that began before `started_before`.
     pub async fn unused_import(&mut self, started_before: Timestamp) -> Result<Option<ImportId>> {
         self.sql(
             "SELECT id FROM imports
-             WHERE started_at < ? AND id NOT IN (SELECT import_id FROM sources) LIMIT 1",
+             WHERE started_at < ? AND id NOT IN (SELECT import_id FROM sources)
+               AND id NOT IN (SELECT difference FROM former_imports WHERE difference IS NOT NULL)
+             LIMIT 1",
         )
         .bind(&started_before)
         .optional(|row| row.get("id"))

@@ -2,6 +2,7 @@
 
 mod account;
 mod accounts;
+mod backtest;
 mod bundles;
 mod disputes;
 mod first_steps;
@@ -49,6 +50,7 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .post("/admin/sources/pick", subscriptions::pick)
         .post("/admin/sources/refresh", subscriptions::refresh)
         .post("/admin/sources/accept", subscriptions::accept_shrink)
+        .get("/admin/backtest", backtest::page)
         .get("/admin/bundles", bundles::page)
         .post("/admin/bundles", bundles::credit)
         .post("/admin/bundles/{id}/refund", bundles::refund)

@@ -1,6 +1,7 @@
 //! One file for each command. A command reads its arguments, calls a use case and prints.
 
 pub(crate) mod account;
+pub(crate) mod backtest;
 pub(crate) mod backup;
 pub(crate) mod bundle;
 pub(crate) mod config;
@@ -10,6 +11,7 @@ pub(crate) mod geo;
 pub(crate) mod import;
 pub(crate) mod key;
 pub(crate) mod man;
+pub(crate) mod preview;
 pub(crate) mod protect;
 pub(crate) mod reporter;
 pub(crate) mod serve;
@@ -22,7 +24,7 @@ pub(crate) mod welcome;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use repute_engine::{Admin, Clock};
 use repute_store::{Location, Store};
 
@@ -49,6 +51,14 @@ async fn administer(
 async fn open(database: &Location, settings: &Settings) -> Result<Store> {
     let store = Store::open_with(database, &settings.postgres).await;
     store.with_context(|| format!("cannot open {database}"))
+}
+
+/// A command that only reads must not take a mistyped path for an empty database.
+fn require_database(settings: &Settings) -> Result<()> {
+    let database = &settings.database;
+    let is_there = database.file().is_none_or(|file| file.exists());
+    ensure!(is_there, "there is no database at {database}; name yours with --database");
+    Ok(())
 }
 
 /// Gives running servers a moment, so that the next line of a script finds the change in effect.

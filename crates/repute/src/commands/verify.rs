@@ -22,12 +22,8 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(crate) async fn run(self, settings: &Settings) -> Result<ExitCode> {
-        let database = &settings.database;
-        ensure!(
-            database.file().is_none_or(|file| file.exists()),
-            "there is no database {database}"
-        );
-        let store = open(database, settings).await?;
+        require_database(settings)?;
+        let store = open(&settings.database, settings).await?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let mut found = 0;
         let verifier = Verifier {

@@ -5,6 +5,7 @@
 #![cfg(test)]
 
 mod api;
+mod backtest;
 mod cli;
 mod disputes;
 mod edge;

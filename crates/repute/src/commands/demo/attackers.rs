@@ -74,8 +74,12 @@ impl Attackers {
         })
     }
 
-    pub(super) fn tireless(&self) -> impl Iterator<Item = &Attacker> {
-        self.0.iter().filter(|attacker| attacker.zeal > 1)
+    /// The tireless and a few others, from days before they come here until weeks after they left.
+    pub(super) fn known_elsewhere(&self, day: u32) -> impl Iterator<Item = &Attacker> {
+        let noticed = self.0.iter().enumerate().filter(|(place, it)| it.zeal > 1 || place % 5 == 0);
+        noticed
+            .map(|(_, attacker)| attacker)
+            .filter(move |it| *it.active.start() <= day + 6 && day <= it.active.end() + 21)
     }
 }
 

@@ -102,9 +102,14 @@ impl Community {
         }
     }
 
-    /// Lists the tireless attackers, as somebody else's feed would.
-    pub(super) async fn import_source(&self, admin: &Admin, now: Timestamp) -> Result<()> {
-        let mut entries = Vec::from_iter(self.attackers.tireless().map(|attacker| {
+    /// Lists some of the attackers, as somebody else's feed would.
+    pub(super) async fn import_source(
+        &self,
+        admin: &Admin,
+        day: u32,
+        now: Timestamp,
+    ) -> Result<()> {
+        let mut entries = Vec::from_iter(self.attackers.known_elsewhere(day).map(|attacker| {
             let claim = Claim { confidence: 60, categories: attacker.categories, seen_at: now };
             (Network::from(attacker.address), claim)
         }));

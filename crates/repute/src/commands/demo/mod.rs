@@ -20,6 +20,7 @@ use crate::server::Server;
 use crate::settings::{Layers, Settings};
 
 const DAYS_OF_HISTORY: u32 = 80;
+const DAYS_BETWEEN_IMPORTS: u32 = 8;
 const NEW_REPORT_EVERY: Duration = Duration::from_secs(6);
 
 pub(crate) async fn run(listen: Option<String>) -> Result<()> {
@@ -83,8 +84,11 @@ async fn relive_history(server: &Server, settings: &Settings) -> Result<Communit
     for day in 1..=DAYS_OF_HISTORY {
         clock.advance(Period::DAY);
         community.live_through(&past, day).await?;
+        if day % DAYS_BETWEEN_IMPORTS == 0 {
+            community.import_source(&past.admin(), day, past.now()).await?;
+        }
     }
-    community.import_source(&past.admin(), past.now()).await?;
+    past.backtest_if_due().await?;
     past.stop().await?;
     Ok(community)
 }

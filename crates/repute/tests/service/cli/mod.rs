@@ -10,6 +10,7 @@ mod geo;
 mod import;
 mod import_under_way;
 mod keys;
+mod preview;
 mod protect;
 mod real_data;
 mod reporters;
