@@ -38,6 +38,16 @@ pub enum DraftError {
     TooOld { at: Timestamp, oldest: Period },
 }
 
+impl DraftError {
+    /// The field at fault, as the API names it.
+    pub fn field(&self) -> &'static str {
+        match self {
+            Self::NotRoutable(_) => "ip",
+            Self::Future(_) | Self::TooOld { .. } => "timestamp",
+        }
+    }
+}
+
 impl Draft {
     pub fn vet(
         &self,

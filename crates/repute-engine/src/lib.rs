@@ -67,7 +67,7 @@ pub use preview::{Blocked, Middleman, Preview, Toll};
 pub use profile::{Listing, Profile};
 pub use ranking::{Census, Entry, HeadCount, ListQuery};
 pub use relay::{Queued, RelayRefusal, Transports};
-pub use report::Receipt;
+pub use report::{Receipt, Rejected};
 pub use secrets::{entropy, new_token};
 pub use session::{DailyUsage, Security, Session};
 pub use settings::Settings;

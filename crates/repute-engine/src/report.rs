@@ -1,8 +1,10 @@
 //! Reporting addresses.
 
+use itertools::Itertools;
 use repute_core::ReportId;
 use repute_core::account::Feature;
 use repute_core::report::{Draft, DraftError, NewReport, Report};
+use repute_formats::{Row, RowError};
 
 use crate::filing::Submission;
 use crate::{Caller, Check, Engine, Error, Member, Metered, Result};
@@ -18,6 +20,13 @@ pub struct Receipt {
     pub check: Check,
 }
 
+/// A row of a bulk report that is not stored.
+pub struct Rejected {
+    pub row: usize,
+    pub input: String,
+    pub cause: RowError,
+}
+
 impl Engine {
     /// Checks a report against the rules, and makes its comment safe to store.
     pub fn vet(&self, draft: &Draft) -> std::result::Result<NewReport, DraftError> {
@@ -25,6 +34,15 @@ impl Engine {
         // A report on a sealed day would count in no total, and be pruned at once.
         let unsealed = now.since(*self.sealed_at_start.lock());
         draft.vet(now, rules.oldest.min(rules.keep).min(unsealed), rules.most_comment_bytes)
+    }
+
+    /// Parts the rows that can be stored from the others.
+    pub fn vet_rows(&self, rows: Vec<Row>) -> (Vec<NewReport>, Vec<Rejected>) {
+        let vet = |Row { number, input, report }| {
+            let vetted = report.and_then(|draft| self.vet(&draft).map_err(RowError::Refused));
+            vetted.map_err(|cause| Rejected { row: number, input, cause })
+        };
+        rows.into_iter().map(vet).partition_result()
     }
 
     /// Costs one report, also when it joins a burst.

@@ -1,6 +1,6 @@
 //! Tables of reports, one a row.
 
-use repute_core::report::Draft;
+use repute_core::report::{Draft, DraftError};
 use repute_core::text::cut;
 use repute_core::{Address, AddressError, CategoryError};
 
@@ -32,6 +32,12 @@ pub enum RowError {
     Date(DateError),
     #[error(transparent)]
     Shape(ShapeError),
+    /// An item of a JSON list that stands for a row, in its reader's words.
+    #[error("{0}")]
+    Item(String),
+    /// It was read, and breaks a rule.
+    #[error("{field}: {0}", field = .0.field())]
+    Refused(DraftError),
 }
 
 /// Why a whole file is refused.

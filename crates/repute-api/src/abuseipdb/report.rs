@@ -5,9 +5,9 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use repute_core::Withdrawal;
 use repute_core::account::Feature;
-use repute_core::report::{DraftError, NewReport};
-use repute_engine::{Caller, Engine, Error};
-use repute_formats::{Row, RowError, read_reports};
+use repute_core::report::DraftError;
+use repute_engine::{Caller, Error, Rejected};
+use repute_formats::{RowError, read_reports};
 use serde::Serialize;
 use serde_json::json;
 use tokio::task::spawn_blocking;
@@ -62,6 +62,20 @@ struct Invalid {
     row_number: usize,
 }
 
+impl From<Rejected> for Invalid {
+    /// Two causes have fixed words. The others speak for themselves.
+    fn from(Rejected { row, input, cause }: Rejected) -> Self {
+        let error = match cause {
+            RowError::Address(_) | RowError::Refused(DraftError::NotRoutable(_)) => {
+                "Invalid IP".into()
+            }
+            RowError::Categories(_) => "Invalid Category".into(),
+            cause => cause.to_string(),
+        };
+        Self { error, input, row_number: row }
+    }
+}
+
 pub(super) async fn bulk_report(
     State(api): State<Api>,
     Extension(caller): Extension<Caller>,
@@ -72,31 +86,13 @@ pub(super) async fn bulk_report(
     let payload = Payload::read(request, settings.most_bulk_report_bytes, settings.body_timeout);
     let (file, context) = (payload.await?.into_upload().await?, Api::clone(&api));
 
-    let sort_out = move || {
+    let vetting = spawn_blocking(move || {
         let rows = read_reports(&file.bytes, context.settings.most_bulk_reports, None);
-        let (mut reports, mut invalid) = (Vec::new(), Vec::new());
-        for row in rows.map_err(|cause| BadInput::invalid("csv", cause))? {
-            match vet(&context.engine, &row) {
-                Ok(report) => reports.push(report),
-                Err(error) => {
-                    invalid.push(Invalid { error, input: row.input, row_number: row.number })
-                }
-            }
-        }
-        Ok::<_, BadInput>((reports, invalid))
-    };
-    let (reports, invalid) = spawn_blocking(sort_out).await.map_err(Error::from)??;
+        rows.map(|rows| context.engine.vet_rows(rows))
+    });
+    let (reports, rejected) =
+        vetting.await.map_err(Error::from)?.map_err(|cause| BadInput::invalid("csv", cause))?;
+    let invalid = Vec::from_iter(rejected.into_iter().map(Invalid::from));
     let saved = api.engine.report_all(&caller, reports).await?.answer;
     reply(json!({"savedReports": saved, "invalidReports": invalid}))
-}
-
-/// Two causes have fixed words. The others speak for themselves.
-fn vet(engine: &Engine, row: &Row) -> Result<NewReport, String> {
-    match row.report.as_ref().map(|draft| engine.vet(draft)) {
-        Ok(Ok(report)) => Ok(report),
-        Err(RowError::Address(_)) | Ok(Err(DraftError::NotRoutable(_))) => Err("Invalid IP".into()),
-        Err(RowError::Categories(_)) => Err("Invalid Category".into()),
-        Err(cause) => Err(cause.to_string()),
-        Ok(Err(cause)) => Err(cause.to_string()),
-    }
 }

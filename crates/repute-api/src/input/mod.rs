@@ -81,10 +81,7 @@ impl BadInput {
 
 impl From<DraftError> for BadInput {
     fn from(error: DraftError) -> Self {
-        match error {
-            DraftError::NotRoutable(_) => Self::invalid("ip", error),
-            DraftError::Future(_) | DraftError::TooOld { .. } => Self::invalid("timestamp", error),
-        }
+        Self::invalid(error.field(), error)
     }
 }
 

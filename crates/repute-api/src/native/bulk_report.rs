@@ -3,9 +3,8 @@
 use axum::Extension;
 use axum::extract::{Request, State};
 use repute_core::account::Feature;
-use repute_core::report::{Draft, NewReport};
 use repute_engine::{Caller, Error, Metered};
-use repute_formats::{DateOrder, read_reports};
+use repute_formats::{DateOrder, Row, RowError, read_reports};
 use serde::Serialize;
 use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
@@ -46,49 +45,26 @@ pub(super) async fn bulk_report(
         .await?;
 
     let context = Api::clone(&api);
-    let (reports, rejected) = spawn_blocking(move || sort_out(&context, &payload, dates))
-        .await
-        .map_err(Error::from)??;
+    let vetting = spawn_blocking(move || {
+        rows(&context, &payload, dates).map(|rows| context.engine.vet_rows(rows))
+    });
+    let (reports, rejected) = vetting.await.map_err(Error::from)??;
+    let rejected = Vec::from_iter(rejected.into_iter().map(Rejected::from));
     let Metered { answer: accepted, allowance } = api.engine.report_all(&caller, reports).await?;
     let message = format!("Stored {accepted} of {} reports.", accepted + rejected.len());
     Ok(Reply::new(BulkReported { accepted, rejected }).saying(message).leaving(allowance))
 }
 
-/// One row of either format: its number, its address as written, and what it says.
-type Row = (usize, String, Result<Draft, String>);
-
-fn sort_out(
-    api: &Context,
-    payload: &Payload,
-    dates: Option<DateOrder>,
-) -> Result<(Vec<NewReport>, Vec<Rejected>), BadInput> {
+fn rows(api: &Context, payload: &Payload, dates: Option<DateOrder>) -> Result<Vec<Row>, BadInput> {
     let most = api.settings.most_bulk_reports;
-    let rows: Vec<Row> = match payload.json() {
-        Some(json) => (1..)
-            .zip(json_items(&json, "reports", most)?)
-            .map(|(row, item)| json_row(api, row, item, dates))
-            .collect(),
-        None => {
-            let rows =
-                read_reports(&payload.bytes, most, dates).map_err(BadInput::body)?.into_iter();
-            rows.map(|row| (row.number, row.input, row.report.map_err(|cause| cause.to_string())))
-                .collect()
-        }
+    let Some(json) = payload.json() else {
+        return read_reports(&payload.bytes, most, dates).map_err(BadInput::body);
     };
-
-    let (mut reports, mut rejected) = (Vec::new(), Vec::new());
-    for (row, input, draft) in rows {
-        match draft.and_then(|draft| {
-            api.engine.vet(&draft).map_err(|cause| BadInput::from(cause).in_a_row())
-        }) {
-            Ok(report) => reports.push(report),
-            Err(message) => rejected.push(Rejected { row, input, message }),
-        }
-    }
-    Ok((reports, rejected))
+    let items = (1..).zip(json_items(&json, "reports", most)?);
+    Ok(items.map(|(number, item)| json_row(api, number, item, dates)).collect())
 }
 
-fn json_row(api: &Context, row: usize, item: &str, dates: Option<DateOrder>) -> Row {
+fn json_row(api: &Context, number: usize, item: &str, dates: Option<DateOrder>) -> Row {
     // A row may be as large as a single report's body.
     let most_bytes = api.settings.most_body_bytes;
     let fields = if item.len() > most_bytes {
@@ -98,7 +74,8 @@ fn json_row(api: &Context, row: usize, item: &str, dates: Option<DateOrder>) -> 
     };
     let address = fields.as_ref().ok().and_then(|fields| fields.text("ip").ok()?);
     let input = excerpt(address.as_deref().unwrap_or(item));
-    (row, input, fields.and_then(|fields| fields.draft(dates)).map_err(|bad| bad.in_a_row()))
+    let draft = fields.and_then(|fields| fields.draft(dates));
+    Row { number, input, report: draft.map_err(|bad| RowError::Item(bad.in_a_row())) }
 }
 
 #[derive(ToSchema)]
@@ -128,4 +105,10 @@ struct Rejected {
     /// The row's address, as written.
     input: String,
     message: String,
+}
+
+impl From<repute_engine::Rejected> for Rejected {
+    fn from(repute_engine::Rejected { row, input, cause }: repute_engine::Rejected) -> Self {
+        Self { row, input, message: cause.to_string() }
+    }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use askama::Template;
 use repute_core::account::Feature;
-use repute_core::report::{Draft, NewReport};
+use repute_core::report::Draft;
 use repute_core::{CATEGORIES, CategorySet};
-use repute_engine::{Engine, Error};
-use repute_formats::{Row, read_reports};
+use repute_engine::{Error, Rejected};
+use repute_formats::read_reports;
 use tokio::task::spawn_blocking;
 
 use crate::done::Done;
@@ -57,33 +57,14 @@ struct UploadedPage<'a> {
     rejected: Vec<Rejected>,
 }
 
-struct Rejected {
-    row: usize,
-    input: String,
-    cause: String,
-}
-
 pub(super) async fn upload(visit: Visit) -> Answer {
     visit.caller.member_with(Feature::BulkReport)?;
     let (file, dates) = (visit.fields.required_file()?, visit.fields.optional("dates")?);
     let (engine, most) = (Arc::clone(visit.engine()), visit.settings().most_bulk_reports);
-    let reading = spawn_blocking(move || {
-        read_reports(&file, most, dates).map(|rows| sort_out(&engine, rows))
-    });
+    let reading =
+        spawn_blocking(move || read_reports(&file, most, dates).map(|rows| engine.vet_rows(rows)));
     let (reports, rejected) =
         reading.await.map_err(Error::from)?.map_err(|cause| Problem::at("file", cause))?;
     let accepted = visit.session()?.report_all(reports).await?;
     render(UploadedPage { visit: &visit, accepted, rejected })
-}
-
-fn sort_out(engine: &Engine, rows: Vec<Row>) -> (Vec<NewReport>, Vec<Rejected>) {
-    let (mut reports, mut rejected) = (Vec::new(), Vec::new());
-    for Row { number, input, report } in rows {
-        let draft = report.map_err(|cause| cause.to_string());
-        match draft.and_then(|draft| engine.vet(&draft).map_err(|cause| cause.to_string())) {
-            Ok(report) => reports.push(report),
-            Err(cause) => rejected.push(Rejected { row: number, input, cause }),
-        }
-    }
-    (reports, rejected)
 }
