@@ -1,15 +1,12 @@
-//! A request's body, read within limits of size and time.
+//! A request's body, and what kind it is.
 
-use std::convert::Infallible;
 use std::sync::LazyLock;
 
-use axum::body::HttpBody;
 use axum::extract::Request;
-use axum::http::header::CONTENT_TYPE;
 use bytes::Bytes;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use regex::{Captures, Regex};
 use repute_core::Period;
+use repute_net::body::{self, Part};
 
 use super::BadInput;
 
@@ -17,13 +14,6 @@ pub(crate) struct Payload {
     pub(crate) bytes: Bytes,
     /// Set if the body is a multipart form.
     boundary: Option<String>,
-}
-
-/// One part of a multipart form.
-pub(crate) struct Part {
-    pub(crate) name: String,
-    is_file: bool,
-    pub(crate) bytes: Bytes,
 }
 
 impl Payload {
@@ -34,24 +24,8 @@ impl Payload {
         most_bytes: usize,
         timeout: Period,
     ) -> Result<Self, BadInput> {
-        let content_type =
-            request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
-        let is_multipart = |text: &&str| text.starts_with(['m', 'M']);
-        let boundary =
-            content_type.filter(is_multipart).and_then(|text| multer::parse_boundary(text).ok());
-
-        let body = request.into_body();
-        if body.size_hint().lower() > most_bytes as u64 {
-            return Err(BadInput::TooLarge { most_bytes });
-        }
-        match tokio::time::timeout(timeout.into(), Limited::new(body, most_bytes).collect()).await {
-            Ok(Ok(collected)) => Ok(Self { bytes: collected.to_bytes(), boundary }),
-            Ok(Err(error)) if error.is::<LengthLimitError>() => {
-                Err(BadInput::TooLarge { most_bytes })
-            }
-            Ok(Err(error)) => Err(BadInput::body(error)),
-            Err(_) => Err(BadInput::TooSlow { timeout }),
-        }
+        let boundary = body::boundary(request.headers());
+        Ok(Self { bytes: body::read(request.into_body(), most_bytes, timeout).await?, boundary })
     }
 
     /// The body as text, if it starts like JSON. Its content type is not asked, since `curl -d`
@@ -77,7 +51,7 @@ impl Payload {
     pub(crate) async fn into_upload(self) -> Result<Self, BadInput> {
         let Some(mut parts) = self.parts().await? else { return Ok(self) };
         if parts.len() > 1 {
-            parts.retain(|part| part.is_file);
+            parts.retain(|part| part.file_name.is_some());
         }
         match <[Part; 1]>::try_from(parts) {
             Ok([file]) => Ok(Self { bytes: file.bytes, boundary: None }),
@@ -88,21 +62,7 @@ impl Payload {
     /// `None` unless the body is a multipart form.
     pub(crate) async fn parts(&self) -> Result<Option<Vec<Part>>, BadInput> {
         let Some(boundary) = &self.boundary else { return Ok(None) };
-        let whole = futures_util::stream::iter([Ok::<_, Infallible>(self.bytes.clone())]);
-        let mut form = multer::Multipart::new(whole, boundary);
-        let mut parts = Vec::new();
-        while let Some(field) = form.next_field().await.map_err(BadInput::body)? {
-            if parts.len() == Self::MOST_PARTS {
-                return Err(BadInput::body(format!(
-                    "the form has more than {} parts",
-                    Self::MOST_PARTS
-                )));
-            }
-            let name = field.name().unwrap_or_default().to_owned();
-            let is_file = field.file_name().is_some();
-            parts.push(Part { name, is_file, bytes: field.bytes().await.map_err(BadInput::body)? });
-        }
-        Ok(Some(parts))
+        Ok(Some(body::parts(self.bytes.clone(), boundary, Self::MOST_PARTS).await?))
     }
 }
 

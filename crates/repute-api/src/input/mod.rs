@@ -11,6 +11,7 @@ use std::fmt::Display;
 use axum::http::{HeaderMap, HeaderName, StatusCode};
 use repute_core::Period;
 use repute_core::report::DraftError;
+use repute_net::body::BodyFault;
 
 pub(crate) use self::body::Payload;
 pub(crate) use self::fields::Fields;
@@ -75,6 +76,16 @@ impl BadInput {
             Self::Body { cause } => cause.clone(),
             Self::TooLarge { most_bytes } => format!("the row is larger than {most_bytes} bytes"),
             Self::TooSlow { .. } => self.to_string(),
+        }
+    }
+}
+
+impl From<BodyFault> for BadInput {
+    fn from(fault: BodyFault) -> Self {
+        match fault {
+            BodyFault::TooLarge { most_bytes } => Self::TooLarge { most_bytes },
+            BodyFault::TooSlow { timeout } => Self::TooSlow { timeout },
+            BodyFault::Unreadable(cause) => Self::Body { cause },
         }
     }
 }
