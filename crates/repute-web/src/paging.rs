@@ -3,10 +3,11 @@
 //! A page begins after the id where the one before ended, so its cost does not grow with depth.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use askama::Template;
 use futures_util::{Stream, stream};
-use repute_engine::Error;
+use repute_engine::{Error, Session};
 
 use crate::Visit;
 
@@ -44,14 +45,15 @@ impl Pager {
 
 /// Reads step by step, as fast as the download is taken.
 pub(crate) fn all_rows<R, I, F>(
+    session: Arc<Session>,
     id: fn(&R) -> I,
-    read: impl Fn(Option<I>, usize) -> F,
+    read: impl Fn(Arc<Session>, Option<I>, usize) -> F,
 ) -> impl Stream<Item = Result<Vec<R>, Error>>
 where
     F: Future<Output = Result<Vec<R>, Error>>,
 {
     stream::try_unfold(None, move |before| {
-        let reading = read(before, IN_A_STEP);
+        let reading = read(Arc::clone(&session), before, IN_A_STEP);
         async move {
             let rows = reading.await?;
             Ok(rows.last().map(id).map(|last| (rows, Some(last))))

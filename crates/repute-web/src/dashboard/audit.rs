@@ -34,12 +34,12 @@ pub(super) async fn page(mut visit: Visit) -> Answer {
 
 pub(super) async fn export(visit: Visit) -> Answer {
     visit.caller.member_with(Feature::AuditTrail)?;
-    let (session, filter) = (Arc::clone(visit.session()?), filter(&visit.query)?);
+    let filter = filter(&visit.query)?;
     let events = all_rows(
+        Arc::clone(visit.session()?),
         |(id, _): &(AuditId, Event)| *id,
-        move |before, most| {
-            let session = Arc::clone(&session);
-            async move { session.audit_trail(&Filter { before, ..filter }, most).await }
+        move |session, before, most| async move {
+            session.audit_trail(&Filter { before, ..filter }, most).await
         },
     );
     let header = ["time", "actor", "address", "action", "detail"];

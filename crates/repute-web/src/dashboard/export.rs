@@ -17,20 +17,15 @@ use crate::{Answer, Failure, Visit, download};
 pub(super) async fn export(visit: Visit) -> Answer {
     let session = visit.session()?;
     let head = short_parts(&visit, session).await?.to_string();
-    let (for_vouches, for_events) = (Arc::clone(session), Arc::clone(session));
     let vouches = all_rows(
+        Arc::clone(session),
         |vouch: &Vouch| vouch.id,
-        move |before, most| {
-            let session = Arc::clone(&for_vouches);
-            async move { session.vouches(before, most).await }
-        },
+        |session, before, most| async move { session.vouches(before, most).await },
     );
     let events = all_rows(
+        Arc::clone(session),
         |(id, _): &(AuditId, Event)| *id,
-        move |before, most| {
-            let session = Arc::clone(&for_events);
-            async move { session.events_to_export(before, most).await }
-        },
+        |session, before, most| async move { session.events_to_export(before, most).await },
     );
     // The object is left open for the long lists.
     let document = piece(head.strip_suffix('}').unwrap_or_default().into())

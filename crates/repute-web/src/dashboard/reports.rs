@@ -50,13 +50,10 @@ pub(super) async fn export(visit: Visit) -> Answer {
 pub(super) fn all_reports(
     session: &Arc<Session>,
 ) -> impl Stream<Item = Result<Vec<Report>, Error>> + use<> {
-    let session = Arc::clone(session);
     all_rows(
+        Arc::clone(session),
         |report: &Report| report.id,
-        move |before, most| {
-            let session = Arc::clone(&session);
-            async move { session.reports(before, most).await }
-        },
+        |session, before, most| async move { session.reports(before, most).await },
     )
 }
 
