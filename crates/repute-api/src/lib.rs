@@ -49,7 +49,7 @@ impl Routes {
         let api = Arc::new(Context { engine, settings });
         let tools = Tools::new(&api, diagnostics);
         let others = health::routes()
-            .merge(reference::routes(native::BASE, &tools.base, api.settings.is_demo))
+            .merge(reference::routes(native::BASE, &tools.base, api.engine.is_demo()))
             .fallback(|api, origin| refuse(api, origin, Failure::NotFound))
             .method_not_allowed_fallback(|api, origin| {
                 refuse(api, origin, Failure::MethodNotAllowed)

@@ -21,9 +21,6 @@ pub struct Settings {
     pub body_timeout: Period,
     /// How long a client may take to read a list.
     pub download_timeout: Period,
-    /// No setting: it makes the reference pages say that the data is invented.
-    #[serde(skip)]
-    pub is_demo: bool,
 }
 
 impl Default for Settings {
@@ -38,7 +35,6 @@ impl Default for Settings {
             most_per_page: 100,
             body_timeout: Period::seconds(30),
             download_timeout: Period::minutes(10),
-            is_demo: false,
         }
     }
 }

@@ -194,6 +194,10 @@ impl Engine {
         &self.settings
     }
 
+    pub fn is_demo(&self) -> bool {
+        self.settings.reports.are_invented
+    }
+
     pub fn geo(&self) -> &Geo {
         &self.geo
     }

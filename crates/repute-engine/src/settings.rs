@@ -113,6 +113,9 @@ pub struct Score {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Reports {
+    /// No setting: `repute demo` turns it on, and every page then says so.
+    #[serde(skip)]
+    pub are_invented: bool,
     /// How far a report may be backdated.
     pub oldest: Period,
     /// How long a report is kept.
@@ -133,6 +136,7 @@ pub struct Reports {
 impl Default for Reports {
     fn default() -> Self {
         Self {
+            are_invented: false,
             oldest: Period::days(60),
             keep: Period::days(365),
             burst: Period::minutes(5),

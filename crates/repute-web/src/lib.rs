@@ -43,8 +43,6 @@ pub struct Settings {
     pub most_bulk_reports: usize,
     pub import: ListLimits,
     pub trusted_proxies: Vec<Network>,
-    /// Says on every page that the data is invented.
-    pub is_demo: bool,
 }
 
 /// What every handler shares.

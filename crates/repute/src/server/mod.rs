@@ -65,7 +65,7 @@ impl Server {
             repute_api::Routes::new(
                 Arc::clone(&engine),
                 Arc::clone(&diagnostics),
-                repute_api::Settings { is_demo: settings.is_demo, ..settings.api.clone() },
+                settings.api.clone(),
             ),
             Website::new(Arc::clone(&engine), diagnostics, settings.website()),
             Arc::clone(&admission),

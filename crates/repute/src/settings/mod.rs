@@ -34,9 +34,6 @@ pub struct Settings {
     public_url: String,
     /// The peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<Network>,
-    /// No setting: only `repute demo` turns it on.
-    #[serde(skip)]
-    pub is_demo: bool,
 
     pub accounts: Accounts,
     pub api: repute_api::Settings,
@@ -82,7 +79,6 @@ impl Default for Settings {
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             public_url: String::new(),
             trusted_proxies: Vec::new(),
-            is_demo: false,
             accounts: Default::default(),
             api: Default::default(),
             disputes: Default::default(),
@@ -170,7 +166,6 @@ impl Settings {
             most_bulk_reports: self.api.most_bulk_reports,
             import: self.import.clone(),
             trusted_proxies: self.trusted_proxies.clone(),
-            is_demo: self.is_demo,
         }
     }
 

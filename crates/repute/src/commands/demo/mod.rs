@@ -53,7 +53,7 @@ fn settings(folder: &Path, listen: Option<String>) -> Result<Settings> {
     ];
     let flags = flags.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into())));
     let mut settings = Layers { flags: flags.collect(), ..Layers::default() }.load(drop)?;
-    settings.is_demo = true;
+    settings.reports.are_invented = true;
     Ok(settings)
 }
 
