@@ -165,7 +165,6 @@ impl From<AdminError> for Failure {
             AdminError::Service(error) => Self::Refused(error),
             AdminError::NoEntropy(error) => Self::Refused(error.into()),
             AdminError::NeedsPassword => Problem::at("password", error).into(),
-            AdminError::TooWide(_) => Problem::at("range", error).into(),
             AdminError::AccountExists(_) | AdminError::NoSuchAccount(_) => {
                 Problem::at("email", error).into()
             }

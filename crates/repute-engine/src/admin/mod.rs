@@ -104,8 +104,6 @@ pub enum AdminError {
     OwnAccount,
     #[error("this needs your own password")]
     NeedsPassword,
-    #[error("{0} is a large part of the internet; if that is meant, use `repute protect add`")]
-    TooWide(Network),
     #[error("{0} is not proposed as established")]
     NotProposed(Email),
     #[error("there is no such invitation")]

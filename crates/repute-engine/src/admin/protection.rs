@@ -16,12 +16,6 @@ impl Admin {
 
     /// Reports on the range are kept, and count again if it loses its protection.
     pub async fn protect(&self, range: &ProtectedRange) -> Result<()> {
-        // On a form it is more likely a slip, which would quietly empty every list.
-        if self.acting.is_some()
-            && range.range.prefix_len() < if range.range.is_ipv4() { 8 } else { 16 }
-        {
-            return Err(AdminError::TooWide(range.range));
-        }
         let mut transaction = self.store.write().await?;
         transaction.remember_protection(range.range, self.clock.now()).await?;
         transaction.protect(range).await?;

@@ -1,7 +1,9 @@
 use askama::Template;
+use repute_core::Network;
 use repute_core::protected::{self, ProtectedRange};
 
 use crate::done::Done;
+use crate::form::Problem;
 use crate::visit::render;
 use crate::{Answer, Visit};
 
@@ -26,8 +28,21 @@ pub(super) async fn page(visit: Visit) -> Answer {
 
 pub(super) async fn protect(visit: Visit) -> Answer {
     let (range, reason) = (visit.fields.required("range")?, visit.fields.required("reason")?);
+    refuse_slips(range)?;
     visit.admin()?.protect(&ProtectedRange { range, reason }).await?;
     Done::Saved.then_show(PAGE)
+}
+
+/// On a form, a vast range is most likely a slip, which would quietly empty every list.
+fn refuse_slips(range: Network) -> Result<(), Problem> {
+    const HINT: &str = "if that is meant, use `repute protect add`";
+    if range.prefix_len() < if range.is_ipv4() { 8 } else { 16 } {
+        return Err(Problem::at(
+            "range",
+            format!("{range} is a large part of the internet; {HINT}"),
+        ));
+    }
+    Ok(())
 }
 
 pub(super) async fn unprotect(visit: Visit) -> Answer {
