@@ -88,7 +88,10 @@ impl Website {
             answer => answer?,
         };
         // A revoked key must be dead when the page says so. If this fails, the node follows later.
-        let _ = visit.engine().catch_up().await;
+        // Sessions are not in memory, so nobody waits for a source to load to sign in or out.
+        if !visit.is_in("/sign-in") && !visit.is_in("/sign-out") {
+            let _ = visit.engine().catch_up().await;
+        }
         Ok(answer)
     }
 
