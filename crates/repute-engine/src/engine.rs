@@ -146,7 +146,7 @@ impl Engine {
             engine.refresh_due_subscription().await.map(|()| SECOND)
         });
         self.repeat("back-testing", |engine| async move { engine.backtest_and_rest().await });
-        for &channel in Channel::ALL {
+        for channel in self.transports.served_channels() {
             self.repeat("delivering", move |engine| async move {
                 engine.deliver_next(channel).await.map(|()| Duration::ZERO)
             });

@@ -48,6 +48,11 @@ impl Transports {
         }
     }
 
+    /// Mail can always go to the folder. An SMS waits for a node that has a carrier.
+    pub(crate) fn served_channels(&self) -> impl Iterator<Item = Channel> {
+        Channel::ALL.iter().copied().filter(|&it| it == Channel::Mail || self.has(it))
+    }
+
     pub(super) fn check_recipient(
         &self,
         message: &Message,
