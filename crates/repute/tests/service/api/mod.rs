@@ -35,25 +35,15 @@ mod verify_key;
 mod wire;
 mod withdrawal;
 
-use std::time::Duration;
-
 use serde_json::Value;
+
+use crate::harness::program::eventually;
 
 /// The address that most tests accuse. The geo data puts it in NL.
 const ATTACKER: &str = "203.0.113.7";
 
 /// The end of the day on which every test begins, as `X-RateLimit-Reset` gives it.
 const MIDNIGHT: &str = "1780358400";
-
-/// Keeps a broken server from hanging the suite. It is less than the server's default timeouts,
-/// which therefore cannot stand in for one that a test has set.
-const PATIENCE: Duration = Duration::from_secs(28);
-
-/// Waits for what the server does by itself, in real time.
-async fn eventually(what: &str, holds: impl AsyncFnMut() -> bool) {
-    let waiting = crate::harness::program::eventually(what, holds);
-    assert!(tokio::time::timeout(PATIENCE, waiting).await.is_ok(), "it never happened: {what}");
-}
 
 /// Asserts that an object has the fields of `expected`, among any others.
 #[track_caller]

@@ -1,10 +1,15 @@
 //! HTTP on a bare socket, for requests whose every byte matters.
 
+use std::time::Duration;
+
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::PATIENCE;
 use crate::harness::{Answer, App};
+
+/// Keeps a broken server from hanging the suite. It is less than the server's default timeouts,
+/// which therefore cannot stand in for one that a test has set.
+pub(super) const PATIENCE: Duration = Duration::from_secs(28);
 
 /// Opens a connection and sends `bytes`, which need not be a whole request.
 pub(super) async fn send(app: &App, bytes: impl AsRef<[u8]>) -> TcpStream {

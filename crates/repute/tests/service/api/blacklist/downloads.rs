@@ -43,6 +43,11 @@ async fn can_download(firewall: &Client) -> bool {
     firewall.get("/blacklist?limit=1").await.status == 200
 }
 
+async fn await_a_free_place(client: &Client) {
+    let waiting = eventually("a free place", async || can_download(client).await);
+    tokio::time::timeout(wire::PATIENCE, waiting).await.unwrap();
+}
+
 #[tokio::test]
 async fn an_accounts_downloads_are_bounded_until_one_ends_or_is_abandoned() {
     let (app, firewall) = large_list(&[("http.send_timeout", "10m")]).await;
@@ -58,7 +63,7 @@ async fn an_accounts_downloads_are_bounded_until_one_ends_or_is_abandoned() {
     assert!(can_download(&other_key).await);
 
     drop(stalled_download(&app, &firewall).await);
-    eventually("the place is free", async || can_download(&other_key).await).await;
+    await_a_free_place(&other_key).await;
 }
 
 #[tokio::test]
@@ -66,7 +71,7 @@ async fn a_client_that_stops_reading_loses_its_place_and_never_sees_a_shorter_li
     let (app, firewall) = large_list(&[("http.send_timeout", "1s")]).await;
     let mut download = stalled_download(&app, &firewall).await;
 
-    eventually("the place is free", async || can_download(&firewall).await).await;
+    await_a_free_place(&firewall).await;
     assert!(!wire::rest(&mut download).await.ends_with(LAST_CHUNK));
 }
 
