@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish};
 use repute_engine::{Clock, Error, Verified, Verifier};
 
-use super::{DIFFERS, let_servers_follow, open};
+use super::{DIFFERS, let_servers_follow, open, require_database};
 use crate::output::{self, counted};
 use crate::settings::Settings;
 

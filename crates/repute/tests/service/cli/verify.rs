@@ -35,6 +35,6 @@ async fn verify_says_what_differs_and_a_running_server_follows_the_repair() {
 #[tokio::test]
 async fn verify_makes_no_database() {
     let program = Program::new().await;
-    program.run("verify --database typo.db").assert_refused("there is no database typo.db");
+    program.run("verify --database typo.db").assert_refused("there is no database at typo.db");
     assert!(!program.path("typo.db").exists());
 }
