@@ -2,7 +2,7 @@
 
 use askama::Template;
 use repute_tools::tools::bot::{BotMethod, BotVerdict};
-use repute_tools::tools::dkim::DkimKeyState;
+use repute_tools::tools::dkim::DkimKeyStatus;
 use repute_tools::tools::dmarc::{DmarcAuthorization, DmarcPolicy};
 use repute_tools::tools::dns::{DnsFiltering, DnsStatus, DnsValidation};
 use repute_tools::tools::dnsbl::DnsblStatus;
@@ -10,7 +10,7 @@ use repute_tools::tools::dnssec::{DnssecProof, DnssecVerdict};
 use repute_tools::tools::headers::HeadersRating;
 use repute_tools::tools::mta_sts::MtaStsMode;
 use repute_tools::tools::reverse_dns::ReverseStatus;
-use repute_tools::tools::spf::{SpfResult, SpfTermState};
+use repute_tools::tools::spf::{SpfResult, SpfTermStatus};
 use repute_tools::{Condition, Level, Status};
 
 /// Prints as a badge.
@@ -30,10 +30,10 @@ pub(super) trait Marked {
 
 impl Marked for HeadersRating {
     fn mark(&self) -> Mark {
-        match (self.verdict, self.points) {
+        match (self.status, self.points) {
             // Nothing is lost without it.
             (Status::Missing, 0) => Mark { tone: "plain", words: "Not sent" },
-            (verdict, _) => verdict.mark(),
+            (status, _) => status.mark(),
         }
     }
 }
@@ -92,11 +92,11 @@ marks! {
         Insecure: warn "The zone has keys, but no chain of trust protects the name",
         Bogus: bad "The chain is broken, so validating resolvers refuse the name",
         Unverifiable: plain "The chain could not be verified",
-        Nonexistent: bad "The name does not exist",
+        NoSuchName: bad "The name does not exist",
     }
     DnssecProof {
         NoSuchName: good "Proven not to exist",
-        NoSuchRecord: good "Proven to have no such record",
+        NoRecords: good "Proven to have no such record",
         UnsignedDelegation: warn "Delegated without a DS record",
         OptOut: warn "In a span that is not signed",
     }
@@ -133,7 +133,7 @@ marks! {
         Temperror: warn "cannot be judged just now",
         Permerror: bad "cannot be judged, as the record is broken",
     }
-    SpfTermState {
+    SpfTermStatus {
         Ok: good "Fine",
         Invalid: bad "Malformed",
         Ignored: plain "Never applied",
@@ -143,7 +143,7 @@ marks! {
         Error: warn "Look-up failed",
         Skipped: plain "Not followed",
     }
-    DkimKeyState {
+    DkimKeyStatus {
         Valid: good "Published",
         Revoked: plain "Revoked",
         Invalid: bad "Invalid",

@@ -1,7 +1,7 @@
 //! Each report in the shape that fits it.
 
 use askama::Template;
-use repute_tools::tools::spf::{SpfNode, SpfTermState};
+use repute_tools::tools::spf::{SpfNode, SpfTermStatus};
 use repute_tools::tools::validate::MailCheck;
 use repute_tools::tools::{
     abuse, asn, bimi, bot, dkim, dmarc, dns, dnsbl, dnssec, headers, mta_sts, reverse_dns, spf,

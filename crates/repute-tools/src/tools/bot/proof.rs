@@ -27,7 +27,7 @@ pub(super) struct Trial<'c> {
 
 pub(super) struct Observation {
     pub(super) holds: bool,
-    pub(super) detail: String,
+    pub(super) message: String,
 }
 
 /// The address on trial, with its reverse DNS.
@@ -95,32 +95,32 @@ impl Suspect<'_> {
             .min_by_key(|(_, pointer)| (!pointer.confirms(self.ip), pointer.leads_to.is_ok()));
         let Some((host, pointer)) = most_telling else {
             let names = crawler.reverse_dns.iter().map(|pattern| &pattern.written).join(" or ");
-            return Ok(Observation { holds: false, detail: format!("It has no name in {names}.") });
+            return Ok(Observation { holds: false, message: format!("It has no name in {names}.") });
         };
         let holds = pointer.leads_to.clone()?.contains(&self.ip);
         let verb = if holds { "leads" } else { "does not lead" };
-        Ok(Observation { holds, detail: format!("It points to {host}, which {verb} back to it.") })
+        Ok(Observation { holds, message: format!("It points to {host}, which {verb} back to it.") })
     }
 
     async fn by_number(&self, crawler: &Crawler) -> Result<Observation, ToolError> {
         let Some(network) = asn::origin(self.probe, self.ip).await? else {
             return Ok(Observation {
                 holds: false,
-                detail: "No known network announces it.".into(),
+                message: "No known network announces it.".into(),
             });
         };
         let holds = crawler.as_numbers.contains(&network.asn);
         let verb = if holds { "belongs" } else { "does not belong" };
-        let detail = format!("It is in AS{}, which {verb} to {}.", network.asn, crawler.operator);
-        Ok(Observation { holds, detail })
+        let message = format!("It is in AS{}, which {verb} to {}.", network.asn, crawler.operator);
+        Ok(Observation { holds, message })
     }
 
     async fn by_list(&self, url: &Url) -> Result<Observation, ToolError> {
         let list = ranges::list_at(self.probe, url).await?;
         let range = list.ranges.covering(self.ip).last().map(|(range, ())| range);
         let place = range.map_or("no range".into(), |range| format!("the range {range}"));
-        let detail =
+        let message =
             format!("It is in {place} of {}, as of {}.", SafeUrl::new(url), list.fetched_at);
-        Ok(Observation { holds: range.is_some(), detail })
+        Ok(Observation { holds: range.is_some(), message })
     }
 }

@@ -68,7 +68,7 @@ pub struct BotEvidence {
     /// Null if the look-up failed.
     #[schema(required)]
     pub holds: Option<bool>,
-    pub detail: String,
+    pub message: String,
 }
 
 impl BotReport {
@@ -133,11 +133,11 @@ impl BotReport {
 
 impl BotEvidence {
     fn new(trial: &Trial) -> Self {
-        let (holds, detail) = match &trial.outcome {
-            Ok(seen) => (Some(seen.holds), seen.detail.clone()),
+        let (holds, message) = match &trial.outcome {
+            Ok(seen) => (Some(seen.holds), seen.message.clone()),
             Err(error) => (None, format!("Not checked: {error}.")),
         };
-        Self { method: trial.method, holds, detail }
+        Self { method: trial.method, holds, message }
     }
 }
 
@@ -161,7 +161,7 @@ impl Report for BotReport {
             ("Reverse DNS", Some(self.reverse_dns.in_words())),
         ]);
         text.gap();
-        self.evidence.iter().for_each(|evidence| text.line(&evidence.detail));
+        self.evidence.iter().for_each(|evidence| text.line(&evidence.message));
         text.findings(&self.findings);
     }
 }

@@ -19,7 +19,7 @@ pub struct DkimKey {
     pub alias: Option<String>,
     /// The selector's DKIM records. There should be one.
     pub records: Vec<String>,
-    pub state: DkimKeyState,
+    pub status: DkimKeyStatus,
     /// Null unless a key could be read, as is `bits`.
     #[schema(required)]
     pub key_type: Option<DkimKeyType>,
@@ -29,7 +29,7 @@ pub struct DkimKey {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum DkimKeyState {
+pub enum DkimKeyStatus {
     Valid,
     Revoked,
     Invalid,
@@ -72,26 +72,26 @@ impl DkimKey {
             );
             None
         };
-        let state = match (review.findings.status(), key) {
-            (Status::Fail, _) => DkimKeyState::Invalid,
-            (_, Some(_)) => DkimKeyState::Valid,
-            (_, None) => DkimKeyState::Revoked,
+        let status = match (review.findings.status(), key) {
+            (Status::Fail, _) => DkimKeyStatus::Invalid,
+            (_, Some(_)) => DkimKeyStatus::Valid,
+            (_, None) => DkimKeyStatus::Revoked,
         };
         review.findings.iter().for_each(|finding| findings.add(finding.clone()));
         let (key_type, bits) = key.unzip();
-        Self { selector: selector.into(), alias, records: excerpts(records), state, key_type, bits }
+        Self { selector: selector.into(), alias, records: excerpts(records), status, key_type, bits }
     }
 
     pub(super) fn summary(&self) -> String {
-        let state = match self.state {
-            DkimKeyState::Valid => "valid",
-            DkimKeyState::Revoked => "revoked",
-            DkimKeyState::Invalid => "invalid",
+        let status = match self.status {
+            DkimKeyStatus::Valid => "valid",
+            DkimKeyStatus::Revoked => "revoked",
+            DkimKeyStatus::Invalid => "invalid",
         };
         match self.key_type.zip(self.bits) {
-            Some((DkimKeyType::Rsa, bits)) => format!("{state}, RSA with {bits} bits"),
-            Some((DkimKeyType::Ed25519, _)) => format!("{state}, Ed25519"),
-            None => state.into(),
+            Some((DkimKeyType::Rsa, bits)) => format!("{status}, RSA with {bits} bits"),
+            Some((DkimKeyType::Ed25519, _)) => format!("{status}, Ed25519"),
+            None => status.into(),
         }
     }
 }

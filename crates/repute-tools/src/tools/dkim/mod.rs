@@ -10,7 +10,7 @@ mod tests;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use self::key::{DkimKey, DkimKeyState, DkimKeyType};
+pub use self::key::{DkimKey, DkimKeyStatus, DkimKeyType};
 use self::search::Search;
 pub use self::selector::BUILT_IN;
 pub(crate) use self::selector::{Selector, read_selectors};

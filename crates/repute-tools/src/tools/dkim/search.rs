@@ -5,7 +5,7 @@ use hickory_proto::rr::RecordType;
 use itertools::Itertools;
 
 use super::key::is_key_record;
-use super::{DkimKey, DkimKeyState, NOT_FOUND, Selector};
+use super::{DkimKey, DkimKeyStatus, NOT_FOUND, Selector};
 use crate::tools::mail::{Audit, is_parked};
 use crate::{Domain, Probe, ToolError};
 
@@ -77,7 +77,7 @@ impl Search<'_> {
             }
         }
 
-        if keys.iter().all(|key| key.state == DkimKeyState::Revoked) {
+        if keys.iter().all(|key| key.status == DkimKeyStatus::Revoked) {
             // The look-up that failed may hide the only key in use.
             failure.map_or(Ok(()), Err)?;
             self.explain_no_key(!keys.is_empty(), &wildcard, audit).await?;

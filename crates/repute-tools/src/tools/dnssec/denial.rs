@@ -20,7 +20,7 @@ repute_core::words! {
     #[schema(rename_all = "snake_case")]
     pub enum DnssecProof {
         NoSuchName = "no_such_name",
-        NoSuchRecord = "no_such_record",
+        NoRecords = "no_records",
         /// The name is delegated without a DS.
         UnsignedDelegation = "unsigned_delegation",
         /// The name lies in a span where nothing is signed.
@@ -67,7 +67,7 @@ impl<'m> Denial<'m> {
             return lacking(types, kind);
         }
         if self.is_empty_parent(name) {
-            return Some(DnssecProof::NoSuchRecord);
+            return Some(DnssecProof::NoRecords);
         }
         let labels = (0..name.iter().count()).rev().find(|it| self.exists(&name.trim_to(*it)))?;
         let encloser = name.trim_to(labels);
@@ -81,8 +81,8 @@ impl<'m> Denial<'m> {
         }
         let wildcard = encloser.prepend_label("*").ok()?;
         match self.types_at(&wildcard) {
-            Some(types) => lacking(types, kind).filter(|it| *it == DnssecProof::NoSuchRecord),
-            None if self.is_empty_parent(&wildcard) => Some(DnssecProof::NoSuchRecord),
+            Some(types) => lacking(types, kind).filter(|it| *it == DnssecProof::NoRecords),
+            None if self.is_empty_parent(&wildcard) => Some(DnssecProof::NoRecords),
             None => self.excludes(&wildcard).map(|_| DnssecProof::NoSuchName),
         }
     }
@@ -151,7 +151,7 @@ fn lacking(types: &RecordTypeSet, kind: RecordType) -> Option<DnssecProof> {
     } else if types.contains(NXNAME.into()) {
         Some(DnssecProof::NoSuchName)
     } else {
-        Some(DnssecProof::NoSuchRecord)
+        Some(DnssecProof::NoRecords)
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) fn report(domain: &Domain, walk: Walk, now: Timestamp) -> DnssecRepor
     let (verdict, own) = (verdict(&walk), DnssecZone::from(&walk.chain.own));
     let mut findings = Findings::default();
     match (verdict, &walk.broken) {
-        (DnssecVerdict::Nonexistent, _) => findings.no_such_name(domain),
+        (DnssecVerdict::NoSuchName, _) => findings.no_such_name(domain),
         (DnssecVerdict::Unsigned, _) => findings.fail(
             "dnssec_unsigned",
             format!("{} is not signed, so its answers can be forged.", own.zone),
@@ -41,7 +41,7 @@ pub(super) fn report(domain: &Domain, walk: Walk, now: Timestamp) -> DnssecRepor
         }
     }
     // The zones above are not the administrator's to improve.
-    if verdict != DnssecVerdict::Nonexistent {
+    if verdict != DnssecVerdict::NoSuchName {
         review_keys(&own, &mut findings);
         let records = walk.records.iter().filter(|record| record.zone == own.zone);
         let signatures = records.filter_map(|record| record.signature).chain(own.signature);
@@ -49,13 +49,13 @@ pub(super) fn report(domain: &Domain, walk: Walk, now: Timestamp) -> DnssecRepor
     }
 
     let (status, score) = match verdict {
-        DnssecVerdict::Unsigned | DnssecVerdict::Nonexistent => (Status::Missing, 0),
+        DnssecVerdict::Unsigned | DnssecVerdict::NoSuchName => (Status::Missing, 0),
         DnssecVerdict::Unverifiable => (Status::Error, 0),
         _ => (findings.status(), findings.score()),
     };
     let zones = walk.chain.zones().chain(walk.aliases.iter().flat_map(Chain::zones));
     let zones = zones.unique_by(|zone| &zone.apex).take(MOST_ZONES_SHOWN);
-    let has_no_chain = matches!(verdict, DnssecVerdict::Unsigned | DnssecVerdict::Nonexistent);
+    let has_no_chain = matches!(verdict, DnssecVerdict::Unsigned | DnssecVerdict::NoSuchName);
     DnssecReport {
         domain: domain.clone(),
         status,
@@ -77,7 +77,7 @@ fn verdict(walk: &Walk) -> DnssecVerdict {
     match walk.broken.as_ref().map(|broken| broken.fault) {
         Some(fault) if fault.is_ours() => DnssecVerdict::Unverifiable,
         Some(fault) if fault != DnssecFault::NoDs => DnssecVerdict::Bogus,
-        _ if !walk.exists && walk.aliases.is_empty() => DnssecVerdict::Nonexistent,
+        _ if !walk.exists && walk.aliases.is_empty() => DnssecVerdict::NoSuchName,
         Some(_) if walk.chain.own.keys.is_empty() => DnssecVerdict::Unsigned,
         Some(_) => DnssecVerdict::Insecure,
         None if walk.opted_out().is_some() => DnssecVerdict::Insecure,

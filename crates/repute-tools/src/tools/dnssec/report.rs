@@ -21,7 +21,7 @@ repute_core::words! {
         Bogus = "bogus",
         /// We cannot tell.
         Unverifiable = "unverifiable",
-        Nonexistent = "nonexistent",
+        NoSuchName = "no_such_name",
     }
 }
 

@@ -118,7 +118,7 @@ fn validate(
     if set.is_empty() {
         let proof =
             verifier.prove(&message.authorities, signer, (name, kind), |it| it.of(name, kind))?;
-        if proof == DnssecProof::NoSuchRecord
+        if proof == DnssecProof::NoRecords
             && message.metadata.response_code == ResponseCode::NXDomain
         {
             return Err(DnssecBreak::new(DnssecFault::Unproven, signer.zone, name, kind));

@@ -102,7 +102,7 @@ fn rate_headers(reply: &Reply) -> Vec<HeadersHeader> {
     // Browsers ignore `frame-ancestors` in a `<meta>` element.
     let framing = policies_in(reply.header("Content-Security-Policy").as_deref());
     let hsts = plain_row("Strict-Transport-Security", &|it| transport::rate_hsts(it, over_https));
-    let has_hsts = hsts.rating.verdict == Status::Pass;
+    let has_hsts = hsts.rating.status == Status::Pass;
     let cookies = Vec::from_iter(reply.cookies().map(|line| Cookie::parse(&line)));
     let cookie_names = (!cookies.is_empty()).then(|| cookies.iter().join(", "));
 

@@ -61,7 +61,7 @@ pub struct HeadersPlainHttp {
 pub struct HeadersRating {
     /// A penalty if negative, a bonus if positive.
     pub points: i8,
-    pub verdict: Status,
+    pub status: Status,
     pub message: String,
     /// What to change. Null if nothing needs to.
     #[schema(required)]
@@ -69,8 +69,8 @@ pub struct HeadersRating {
 }
 
 impl HeadersRating {
-    fn new(verdict: Status, points: i8, message: impl Into<String>) -> Self {
-        Self { points, verdict, message: message.into(), fix: None }
+    fn new(status: Status, points: i8, message: impl Into<String>) -> Self {
+        Self { points, status, message: message.into(), fix: None }
     }
 
     pub(super) fn pass(points: i8, message: impl Into<String>) -> Self {
@@ -99,7 +99,7 @@ impl HeadersRating {
 
     fn describe(&self, subject: &str, value: Option<&str>, text: &mut Text) {
         let points = if self.points == 0 { String::new() } else { format!(", {:+}", self.points) };
-        text.line(format_args!("{subject}: {}{points}", self.verdict.word()));
+        text.line(format_args!("{subject}: {}{points}", self.status.word()));
         text.indented(|text| {
             value.iter().for_each(|value| text.line(value));
             text.line(&self.message);
@@ -111,7 +111,7 @@ impl HeadersRating {
 impl Report for HeadersReport {
     fn condition(&self) -> Condition {
         match self.grade.chars().next() {
-            Some('A') if self.plain_http.rating.verdict == Status::Error => Condition::Unknown,
+            Some('A') if self.plain_http.rating.status == Status::Error => Condition::Unknown,
             Some('A') => Condition::Ok,
             Some('B' | 'C') => Condition::Warning,
             _ => Condition::Critical,

@@ -8,7 +8,7 @@ use repute_core::text::cut;
 use super::faults::{self, Ending};
 use super::record::{self, Record, Term};
 use super::survey::{MOST_FOLLOWED, Query, Survey, Wants};
-use super::{MOST_HOSTS, SpfNode, SpfResult, SpfTerm, SpfTermKind, SpfTermState};
+use super::{MOST_HOSTS, SpfNode, SpfResult, SpfTerm, SpfTermKind, SpfTermStatus};
 use crate::tools::mail::Audit;
 
 /// Thirty records can hold a million terms, and the walk never yields its thread.
@@ -142,17 +142,17 @@ impl Walk {
         let (mut shown, mut ending) = (SpfTerm::unresolved(term), None);
         let Some(query) = Query::of(term, place.domain) else { return (shown, None) };
         self.followed += 1;
-        shown.state = match survey.0.get(&query).filter(|_| self.followed <= MOST_FOLLOWED) {
+        shown.status = match survey.0.get(&query).filter(|_| self.followed <= MOST_FOLLOWED) {
             _ if query.wants == Wants::Policy && place.passes_through(&query.name) => {
-                SpfTermState::Loop
+                SpfTermStatus::Loop
             }
             None => {
                 self.truncated = true;
-                SpfTermState::Skipped
+                SpfTermStatus::Skipped
             }
             Some(Err(error)) => {
                 faults::lookup_failed(error, &mut self.audit);
-                SpfTermState::Error
+                SpfTermStatus::Error
             }
             Some(Ok(found)) => {
                 shown.void_lookups = found.is_empty().into();
@@ -171,7 +171,7 @@ impl Walk {
                     shown.found =
                         found.map(|it| if it.is_empty() { "." } else { it }.into()).collect();
                 }
-                if found.is_empty() { SpfTermState::Void } else { SpfTermState::Ok }
+                if found.is_empty() { SpfTermStatus::Void } else { SpfTermStatus::Ok }
             }
         };
         (shown, ending)

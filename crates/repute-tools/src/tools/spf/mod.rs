@@ -24,7 +24,7 @@ use self::envelope::{Envelope, Helo, Sender};
 pub(super) use self::record::select;
 pub use self::report::{SpfEvaluation, SpfReport, SpfResult, SpfStep};
 use self::survey::Survey;
-pub use self::tree::{SpfNode, SpfTerm, SpfTermKind, SpfTermState};
+pub use self::tree::{SpfNode, SpfTerm, SpfTermKind, SpfTermStatus};
 use crate::{BadParameter, Domain, Params, Probe, Tool, ToolError, Toolbox};
 
 // The limits that receivers apply (RFC 7208, section 4.6.4).

@@ -33,7 +33,7 @@ pub struct SpfTerm {
     /// The result if it matches. Null unless it is a mechanism.
     #[schema(required)]
     pub qualifier: Option<SpfResult>,
-    pub state: SpfTermState,
+    pub status: SpfTermStatus,
     /// The look-ups that it costs: its own, and those of `target`.
     pub lookups: usize,
     /// How many of those find nothing.
@@ -63,7 +63,7 @@ pub enum SpfTermKind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum SpfTermState {
+pub enum SpfTermStatus {
     Ok,
     /// It is malformed.
     Invalid,
@@ -90,17 +90,17 @@ impl SpfTerm {
             Ok(Meaning::Explanation(_)) => (SpfTermKind::Exp, None),
             Ok(Meaning::UnknownModifier) | Err(_) => (SpfTermKind::Unknown, None),
         };
-        let state = match term.effect() {
-            _ if term.meaning.is_err() => SpfTermState::Invalid,
-            None | Some(Meaning::UnknownModifier) => SpfTermState::Ignored,
-            _ if term.costs_lookup() => SpfTermState::Dynamic,
-            _ => SpfTermState::Ok,
+        let status = match term.effect() {
+            _ if term.meaning.is_err() => SpfTermStatus::Invalid,
+            None | Some(Meaning::UnknownModifier) => SpfTermStatus::Ignored,
+            _ if term.costs_lookup() => SpfTermStatus::Dynamic,
+            _ => SpfTermStatus::Ok,
         };
         Self {
             text: cut(term.text, MOST_TERM_BYTES).into(),
             kind,
             qualifier,
-            state,
+            status,
             lookups: term.costs_lookup().into(),
             void_lookups: 0,
             found: Vec::new(),
@@ -109,15 +109,15 @@ impl SpfTerm {
     }
 
     fn remark(&self) -> String {
-        let state = match self.state {
-            SpfTermState::Ok => "",
-            SpfTermState::Invalid => "malformed",
-            SpfTermState::Ignored => "ignored",
-            SpfTermState::Void => "finds nothing",
-            SpfTermState::Dynamic => "depends on the message",
-            SpfTermState::Loop => "loops",
-            SpfTermState::Error => "look-up failed",
-            SpfTermState::Skipped => "not followed",
+        let status = match self.status {
+            SpfTermStatus::Ok => "",
+            SpfTermStatus::Invalid => "malformed",
+            SpfTermStatus::Ignored => "ignored",
+            SpfTermStatus::Void => "finds nothing",
+            SpfTermStatus::Dynamic => "depends on the message",
+            SpfTermStatus::Loop => "loops",
+            SpfTermStatus::Error => "look-up failed",
+            SpfTermStatus::Skipped => "not followed",
         };
         let records = match self.target.as_ref().map(|target| target.records.len()) {
             Some(0) => "no SPF record",
@@ -130,7 +130,7 @@ impl SpfTerm {
             (lookups, 0) => format!("{lookups} look-ups"),
             (lookups, void) => format!("{lookups} look-ups, {void} void"),
         };
-        [&cost, state, records, &self.found.join(" ")].iter().filter(|it| !it.is_empty()).join("; ")
+        [&cost, status, records, &self.found.join(" ")].iter().filter(|it| !it.is_empty()).join("; ")
     }
 }
 

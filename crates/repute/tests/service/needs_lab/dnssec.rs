@@ -28,7 +28,7 @@ async fn a_host_is_judged_by_the_zone_that_holds_it() {
         let host = dnssec.domain(&format!("www.{zone}")).await;
         host.assert_reports(json!({"verdict": "secure", "zone": zone}));
         let absent = dnssec.domain(&format!("nothing.{zone}")).await;
-        absent.assert_reports(json!({"verdict": "nonexistent", "zone": zone}));
+        absent.assert_reports(json!({"verdict": "no_such_name", "zone": zone}));
     }
 }
 

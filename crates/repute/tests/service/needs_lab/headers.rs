@@ -10,7 +10,7 @@ async fn a_well_configured_site_gets_the_best_grade() {
     Endpoint::at(PATH).await.url("good.web.lab").await.assert_faults(&[]).assert_reports(json!({
         "grade": "A+",
         "final_url": "https://good.web.lab/",
-        "plain_http": {"verdict": "pass", "route": ["http://good.web.lab/", "https://good.web.lab/"]},
+        "plain_http": {"status": "pass", "route": ["http://good.web.lab/", "https://good.web.lab/"]},
     }));
 }
 

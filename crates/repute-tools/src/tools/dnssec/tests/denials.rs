@@ -54,7 +54,7 @@ fn truth(owners: &[Name], asked: &Name, kind: RecordType) -> Option<DnssecProof>
     if kind == A && owners.contains(&source) {
         None
     } else if exists(&source) {
-        Some(DnssecProof::NoSuchRecord)
+        Some(DnssecProof::NoRecords)
     } else {
         Some(DnssecProof::NoSuchName)
     }

@@ -34,7 +34,7 @@ async fn a_signed_zone_is_secure_and_so_is_every_name_in_it() {
             assert_eq!(summary(&report), "secure pass", "{style:?} {domain}");
             assert_eq!((report.zone.as_str(), report.score, report.chain.len()), (APEX, 100, 3));
         }
-        assert_eq!(summary(&world.check("no.such.example.org").await), "nonexistent missing");
+        assert_eq!(summary(&world.check("no.such.example.org").await), "no_such_name missing");
     }
 }
 
@@ -48,7 +48,7 @@ async fn a_zone_is_unsigned_only_if_its_parent_proves_it() {
         let report = world.check("host.deep.example.org").await;
         assert_eq!((summary(&report).as_str(), report.score), ("unsigned missing", 0));
         assert_eq!((report.zone.as_str(), report.chain[2].no_ds_proof), (APEX, Some(proof)));
-        assert_eq!(summary(&world.check("unregistered.org").await), "nonexistent missing");
+        assert_eq!(summary(&world.check("unregistered.org").await), "no_such_name missing");
 
         // The parent's own records say that there is a DS.
         let world = World::new(org, vec![(example(Style::Nsec), vec![example(Style::Nsec).ds()])]);
@@ -177,7 +177,7 @@ async fn what_is_validated_decides_whether_a_name_exists() {
         for (domain, code, expected) in [
             ("host.deep.example.org", ResponseCode::NXDomain, "secure pass"),
             ("deep.example.org", ResponseCode::NXDomain, "secure pass"),
-            ("no.example.org", ResponseCode::NoError, "nonexistent missing"),
+            ("no.example.org", ResponseCode::NoError, "no_such_name missing"),
         ] {
             let lie = move |query: &Query, response: &mut Message| {
                 if (query.query_type, &query.name) == (RecordType::SOA, &name(domain)) {

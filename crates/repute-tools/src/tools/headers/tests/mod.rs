@@ -152,7 +152,7 @@ fn a_closed_port_80_is_fine_and_a_silent_one_unknown() {
         let failure = Some(ToolError::Http(failure(start, cause)));
         let plain = PlainRoute { urls: vec![url(start)], failure };
         let report = grade(&Visit { plain, ..visit(&SOUND) }).unwrap();
-        assert_eq!((report.plain_http.rating.verdict, report.condition()), expected);
+        assert_eq!((report.plain_http.rating.status, report.condition()), expected);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::Findings;
 use crate::tools::spf::audit::Place;
 use crate::tools::spf::record::{Meaning, Mechanism, Term};
 use crate::tools::spf::{
-    MOST_HOSTS, SpfResult, SpfTerm, SpfTermKind as Kind, SpfTermState as State,
+    MOST_HOSTS, SpfResult, SpfTerm, SpfTermKind as Kind, SpfTermStatus as Status,
 };
 
 /// The shortest prefixes that a single organisation holds.
@@ -26,36 +26,36 @@ pub(in crate::tools::spf) fn judge_term(
         findings.fail("spf_syntax", says(&format!("{error}: a permanent error")), error.fix());
     }
     // `include:example.org-all` is well-formed, so this is not a matter of syntax alone.
-    if shown.state != State::Ignored && has_glued_all(term.text) {
+    if shown.status != Status::Ignored && has_glued_all(term.text) {
         let message = says("has 'all' joined to the term before it");
         let fix = "Put a space between them. The strings of a TXT record are joined without one.";
         findings.fail("spf_glued_all", message, fix);
     }
-    match (shown.kind, shown.state) {
-        (Kind::Redirect, State::Ignored) => findings.warn(
+    match (shown.kind, shown.status) {
+        (Kind::Redirect, Status::Ignored) => findings.warn(
             "spf_redirect_ignored",
             says("is ignored, because the record has 'all'"),
             "Remove 'all' to let the redirect apply, or turn the redirect into an include.",
         ),
-        (Kind::Unknown, State::Ignored) if is_mechanism_with_equals(term.text) => findings.warn(
+        (Kind::Unknown, Status::Ignored) if is_mechanism_with_equals(term.text) => findings.warn(
             "spf_mechanism_as_modifier",
             says("is ignored, because '=' makes it an unknown modifier"),
             "Write ':' instead of '='.",
         ),
-        (Kind::Unknown, State::Ignored) => {
+        (Kind::Unknown, Status::Ignored) => {
             findings.info("spf_unknown_modifier", says("is an unknown modifier, and is ignored"));
         }
-        (_, State::Ignored) => findings.warn(
+        (_, Status::Ignored) => findings.warn(
             "spf_term_after_all",
             says("is ignored, because it follows 'all'"),
             "Move it before 'all', or remove it.",
         ),
-        (_, State::Loop) => findings.fail(
+        (_, Status::Loop) => findings.fail(
             "spf_loop",
             says("leads back to a record that led to it: a permanent error"),
             "Remove the term.",
         ),
-        (Kind::A | Kind::Mx | Kind::Exists, State::Void) => findings.warn(
+        (Kind::A | Kind::Mx | Kind::Exists, Status::Void) => findings.warn(
             "spf_void_lookup",
             says("finds no record, so it matches no server"),
             "Remove the term, or publish the record that it asks for.",
@@ -70,7 +70,7 @@ pub(in crate::tools::spf) fn judge_term(
             says("relies on reverse DNS, which is slow and which some receivers skip"),
             "Replace it with ip4, ip6 or a.",
         ),
-        (_, State::Dynamic) => findings.info(
+        (_, Status::Dynamic) => findings.info(
             "spf_macro",
             says("depends on the message, so it is counted as one look-up and not followed"),
         ),

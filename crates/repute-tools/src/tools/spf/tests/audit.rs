@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{check, zone};
 use crate::testing::{Bench, codes, described};
-use crate::tools::spf::{Spf, SpfReport, SpfTermState};
+use crate::tools::spf::{Spf, SpfReport, SpfTermStatus};
 use crate::{Condition, Level, Report, Status, ToolError};
 
 async fn audit(zone: Zone) -> SpfReport {
@@ -168,7 +168,7 @@ async fn a_failed_look_up_is_neither_clean_nor_missing_nor_a_fault() {
         let report = audit(down(terms)).await;
         assert_eq!((report.status, report.condition()), (Status::Error, Condition::Unknown));
         assert_eq!((codes(&report.findings), report.void_lookups), (vec!["could_not_check"], 0));
-        assert_eq!(report.tree.terms[0].state, SpfTermState::Error);
+        assert_eq!(report.tree.terms[0].status, SpfTermStatus::Error);
     }
     assert_eq!(audit(down("include:x.example +all")).await.status, Status::Fail);
 }
