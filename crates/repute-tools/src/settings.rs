@@ -21,6 +21,12 @@ pub struct Settings {
     pub most_dns_bytes: usize,
     pub most_fetches: u32,
 
+    /// Of the page whose headers are checked.
+    pub most_redirects: usize,
+    /// The DKIM selectors that a caller may name.
+    pub most_selectors: usize,
+    pub most_user_agent_characters: usize,
+
     /// Each of these files replaces the built-in data. Empty for none.
     pub resolvers_file: PathBuf,
     pub blocklists_file: PathBuf,
@@ -51,6 +57,9 @@ impl Default for Settings {
             most_queries: 400,
             most_dns_bytes: 1 << 20,
             most_fetches: 12,
+            most_redirects: 3,
+            most_selectors: 20,
+            most_user_agent_characters: 512,
             resolvers_file: PathBuf::new(),
             blocklists_file: PathBuf::new(),
             crawlers_file: PathBuf::new(),

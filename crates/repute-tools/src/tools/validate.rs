@@ -150,10 +150,11 @@ impl Tool for Validate {
     const PATH: &str = "/security/validate";
     const SUMMARY: &str = "Run the mail checks together, with one score";
 
-    fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
+    fn read(params: &Params, toolbox: &Toolbox) -> Result<Self, BadParameter> {
         let (domain, checks) = (params.required("domain")?, params.list("checks", 20)?);
         let checks = if checks.is_empty() { MailCheck::ALL.into() } else { checks };
-        Ok(Self { domain, checks, selectors: params.list("selectors", dkim::MOST_SELECTORS)? })
+        let selectors = params.list("selectors", toolbox.settings.most_selectors)?;
+        Ok(Self { domain, checks, selectors })
     }
 
     async fn run(&self, probe: &Probe) -> Result<ValidateReport, ToolError> {

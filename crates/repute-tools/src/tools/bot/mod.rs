@@ -23,8 +23,6 @@ use crate::{BadParameter, Params, Probe, Tool, ToolError, Toolbox};
 
 pub const BUILT_IN: &str = include_str!("../../../data/crawlers.toml");
 
-const MOST_CHARACTERS: usize = 512;
-
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct BotVerify {
     /// A public address, as seen in a log.
@@ -41,11 +39,12 @@ impl Tool for BotVerify {
     const PATH: &str = "/bot/verify";
     const SUMMARY: &str = "Verify that an address belongs to a crawler";
 
-    fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
+    fn read(params: &Params, toolbox: &Toolbox) -> Result<Self, BadParameter> {
         let ip = public(params.required("ip")?, "ip")?;
         let user_agent: Option<String> = params.optional("user_agent")?;
-        if user_agent.as_ref().is_some_and(|text| text.chars().count() > MOST_CHARACTERS) {
-            let cause = format!("it is longer than {MOST_CHARACTERS} characters");
+        let most = toolbox.settings.most_user_agent_characters;
+        if user_agent.as_ref().is_some_and(|text| text.chars().count() > most) {
+            let cause = format!("it is longer than {most} characters");
             return Err(BadParameter::invalid("user_agent", cause));
         }
         Ok(Self { ip, user_agent })

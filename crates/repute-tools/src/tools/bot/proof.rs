@@ -95,7 +95,10 @@ impl Suspect<'_> {
             .min_by_key(|(_, pointer)| (!pointer.confirms(self.ip), pointer.leads_to.is_ok()));
         let Some((host, pointer)) = most_telling else {
             let names = crawler.reverse_dns.iter().map(|pattern| &pattern.written).join(" or ");
-            return Ok(Observation { holds: false, message: format!("It has no name in {names}.") });
+            return Ok(Observation {
+                holds: false,
+                message: format!("It has no name in {names}."),
+            });
         };
         let holds = pointer.leads_to.clone()?.contains(&self.ip);
         let verb = if holds { "leads" } else { "does not lead" };

@@ -79,7 +79,14 @@ impl DkimKey {
         };
         review.findings.iter().for_each(|finding| findings.add(finding.clone()));
         let (key_type, bits) = key.unzip();
-        Self { selector: selector.into(), alias, records: excerpts(records), status, key_type, bits }
+        Self {
+            selector: selector.into(),
+            alias,
+            records: excerpts(records),
+            status,
+            key_type,
+            bits,
+        }
     }
 
     pub(super) fn summary(&self) -> String {

@@ -20,7 +20,6 @@ use crate::{
     ToolError, Toolbox,
 };
 
-pub(super) const MOST_SELECTORS: usize = 20;
 const NOT_FOUND: &str = "dkim_not_found";
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -69,9 +68,9 @@ impl Tool for Dkim {
     const PATH: &str = "/security/dkim";
     const SUMMARY: &str = "Find and check a domain's DKIM keys";
 
-    fn read(params: &Params, _: &Toolbox) -> Result<Self, BadParameter> {
+    fn read(params: &Params, toolbox: &Toolbox) -> Result<Self, BadParameter> {
         let guessing = Self::of(params.required("domain")?);
-        Ok(guessing.selectors(params.list("selectors", MOST_SELECTORS)?))
+        Ok(guessing.selectors(params.list("selectors", toolbox.settings.most_selectors)?))
     }
 
     async fn run(&self, probe: &Probe) -> Result<DkimReport, ToolError> {

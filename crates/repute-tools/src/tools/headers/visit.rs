@@ -11,7 +11,6 @@ use tokio::time::timeout;
 use super::page::{Page, is_https, plain};
 use crate::{BadParameter, Probe, ToolError};
 
-const REDIRECTS: Redirects = Redirects::Any(3);
 /// Enough for the `<meta>` elements at the top of a page.
 const MOST_BODY_BYTES: usize = 8 << 10;
 /// A body that trickles must not hold up a verdict on the headers.
@@ -87,13 +86,17 @@ impl PlainRoute {
     }
 }
 
+fn allowed_redirects(probe: &Probe) -> Redirects {
+    Redirects::Any(probe.toolbox.settings.most_redirects)
+}
+
 async fn fetch(probe: &Probe, url: &Url, redirects: Redirects) -> Result<Response, ToolError> {
     let accept = "text/html,*/*;q=0.8";
     probe.fetch(&Fetch { url: url.clone(), chosen_by: ChosenBy::Stranger, redirects, accept }).await
 }
 
 async fn get(probe: &Probe, url: &Url) -> Result<Reply, ToolError> {
-    let response = fetch(probe, url, REDIRECTS).await.map_err(blame)?;
+    let response = fetch(probe, url, allowed_redirects(probe)).await.map_err(blame)?;
     let mut reply = Reply {
         url: response.url().clone(),
         status: response.status(),
@@ -112,7 +115,7 @@ async fn get(probe: &Probe, url: &Url) -> Result<Reply, ToolError> {
 }
 
 /// Goes hop by hop and stops short of https. Going on would repeat the page's own redirects with
-/// one more in front, and so refuse a page that has the three allowed.
+/// one more in front, and so refuse a page that has as many as are allowed.
 ///
 /// The page has its grade however this ends, so a failure is only noted.
 pub(super) async fn follow_plain(probe: &Probe, start: &Url) -> PlainRoute {
@@ -126,7 +129,7 @@ pub(super) async fn follow_plain(probe: &Probe, start: &Url) -> PlainRoute {
 
 async fn next_hop(probe: &Probe, url: &Url, followed: usize) -> Result<Option<Url>, ToolError> {
     let response = fetch(probe, url, Redirects::Never).await?;
-    Ok(REDIRECTS.next_hop(url, response.status(), response.headers(), followed)?)
+    Ok(allowed_redirects(probe).next_hop(url, response.status(), response.headers(), followed)?)
 }
 
 /// What the fetch rules refuse is the caller's fault, not a failure of ours.

@@ -130,7 +130,10 @@ impl SpfTerm {
             (lookups, 0) => format!("{lookups} look-ups"),
             (lookups, void) => format!("{lookups} look-ups, {void} void"),
         };
-        [&cost, status, records, &self.found.join(" ")].iter().filter(|it| !it.is_empty()).join("; ")
+        [&cost, status, records, &self.found.join(" ")]
+            .iter()
+            .filter(|it| !it.is_empty())
+            .join("; ")
     }
 }
 

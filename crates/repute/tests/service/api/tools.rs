@@ -185,6 +185,21 @@ async fn beyond_the_most_that_may_run_a_caller_is_asked_to_wait_and_pays_nothing
 }
 
 #[tokio::test]
+async fn the_operator_sets_the_limits_on_parameters() {
+    let limits = [("tools.most_selectors", "1"), ("tools.most_user_agent_characters", "5")];
+    let (app, _dns) = start(&limits).await;
+    let selectors = json!({"domain": "example.org", "selectors": ["a", "b"]});
+    for (path, body, words) in [
+        ("/security/dkim", selectors.clone(), "more than 1 "),
+        ("/security/validate", selectors, "more than 1 "),
+        ("/bot/verify", json!({"ip": "192.0.2.1", "user_agent": "crawler"}), "longer than 5 "),
+    ] {
+        let answer = post(&app.anonymous(), path, body).await;
+        assert_failure(&answer, 400, "rest_invalid_param", words);
+    }
+}
+
+#[tokio::test]
 async fn each_caller_gets_the_answer_about_itself() {
     let (app, _dns) = start(&[]).await;
     app.member(Role::Free).await.report("203.0.113.7").await.data();
