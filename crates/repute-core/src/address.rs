@@ -140,7 +140,7 @@ impl fmt::Debug for Address {
 impl Serialize for Address {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
-            serializer.collect_str(self)
+            self.ip().serialize(serializer)
         } else {
             self.to_bytes().serialize(serializer)
         }

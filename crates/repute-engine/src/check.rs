@@ -4,7 +4,9 @@ use repute_core::account::Feature;
 use repute_core::score::{Assessment, Evidence, NetworkSummary, Summary};
 use repute_core::source::Label;
 use repute_core::{Address, CategorySet, Country, Name, Network, Timestamp};
+use repute_net::geo::Databases;
 
+use crate::index::Rules;
 use crate::{Caller, Engine, Metered, Result};
 
 /// All that is known about an address at one moment.
@@ -50,15 +52,17 @@ impl Engine {
     ) -> Result<Metered<Vec<Check>>> {
         caller.member_with(Feature::BulkCheck)?;
         let allowance = self.charge_checks(caller, addresses.len()).await?;
-        Ok(Metered {
-            answer: addresses.iter().map(|address| self.look_up(*address)).collect(),
-            allowance,
-        })
+        let (rules, geo, now) = (self.index.rules(), self.geo.current(), self.now());
+        let checks = addresses.iter().map(|address| self.look_up_in(&rules, &geo, *address, now));
+        Ok(Metered { answer: checks.collect(), allowance })
     }
 
     /// A check that its caller has paid for in some other way.
     pub fn look_up(&self, address: Address) -> Check {
-        let (now, rules, geo) = (self.now(), self.index.rules(), self.geo.current());
+        self.look_up_in(&self.index.rules(), &self.geo.current(), address, self.now())
+    }
+
+    fn look_up_in(&self, rules: &Rules, geo: &Databases, address: Address, now: Timestamp) -> Check {
         let (summary, network) = (self.index.summary(address), self.index.network(address));
         let verdict = rules.verdict(address, &summary, network.as_ref(), now);
         let network = network.filter(|_| verdict.protected_as.is_none()).and_then(|summary| {

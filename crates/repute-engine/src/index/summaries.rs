@@ -1,6 +1,7 @@
 //! The summary of every reported address, packed small, and of every scored network.
 
 use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv4Addr};
 
 use repute_core::account::Standing;
 use repute_core::score::{NetworkSummary, Pool, Summary};
@@ -10,23 +11,40 @@ use super::sorted_map::SortedMap;
 
 #[derive(Default)]
 pub(crate) struct Summaries {
-    addresses: SortedMap<Packed>,
+    ipv4: SortedMap<u32, Packed>,
+    /// Only routable addresses are reported, so these all sort after IPv4.
+    ipv6: SortedMap<u128, Packed>,
     pub(crate) networks: BTreeMap<Network, NetworkSummary>,
 }
 
 impl Summaries {
     pub(crate) fn get(&self, address: Address) -> Summary {
-        self.addresses.get(address).map(Packed::unpack).unwrap_or_default()
+        let packed = match address.ip() {
+            IpAddr::V4(ip) => self.ipv4.get(ip.to_bits()),
+            IpAddr::V6(ip) => self.ipv6.get(ip.to_bits()),
+        };
+        packed.map(Packed::unpack).unwrap_or_default()
     }
 
     pub(crate) fn starting_at(&self, first: Address) -> impl Iterator<Item = (Address, Summary)> {
-        self.addresses.starting_at(first).map(|(address, packed)| (*address, packed.unpack()))
+        let first_ipv4 = match first.ip() {
+            IpAddr::V4(ip) => Some(ip.to_bits()),
+            IpAddr::V6(_) => (first < Ipv4Addr::UNSPECIFIED.into()).then_some(0),
+        };
+        let ipv4 = first_ipv4.into_iter().flat_map(|first| self.ipv4.starting_at(first));
+        let ipv6 = self.ipv6.starting_at(first.to_bits());
+        ipv4.map(|(bits, packed)| (Ipv4Addr::from_bits(bits).into(), packed))
+            .chain(ipv6.map(|(bits, packed)| (Address::from_bits(bits), packed)))
+            .map(|(address, packed)| (address, packed.unpack()))
     }
 
     /// An empty summary removes its address.
     pub(crate) fn update(&mut self, summaries: &[(Address, Summary)]) {
         for (address, summary) in summaries {
-            self.addresses.set(*address, Packed::new(summary));
+            match address.ip() {
+                IpAddr::V4(ip) => self.ipv4.set(ip.to_bits(), Packed::new(summary)),
+                IpAddr::V6(ip) => self.ipv6.set(ip.to_bits(), Packed::new(summary)),
+            }
         }
     }
 }
@@ -94,9 +112,23 @@ impl Packed {
 
 #[cfg(test)]
 mod tests {
-    use repute_core::testing::time;
+    use repute_core::testing::{address, time};
 
     use super::*;
+
+    #[test]
+    fn both_families_are_walked_in_one_order() {
+        let addresses = ["192.0.2.1", "203.0.113.7", "2001:db8::1", "2001:db8::2"].map(address);
+        let pool = Pool { bursts: 1, witnesses: 1, ..Pool::default() };
+        let summary = Summary::from_pools([(Standing::New, pool)], CategorySet::EMPTY);
+        let mut summaries = Summaries::default();
+        summaries.update(&addresses.map(|address| (address, summary)));
+
+        for (first, skipped) in [("::", 0), ("192.0.2.2", 1), ("::1:0:0:0", 2), ("2001:db8::2", 3)] {
+            let found = summaries.starting_at(address(first)).map(|(address, _)| address);
+            assert_eq!(Vec::from_iter(found), addresses[skipped..], "{first}");
+        }
+    }
 
     #[test]
     fn a_summary_survives_packing() {

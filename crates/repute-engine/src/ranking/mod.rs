@@ -6,6 +6,7 @@
 mod boards;
 mod build;
 mod census;
+mod page;
 mod ranker;
 mod rows;
 mod selection;

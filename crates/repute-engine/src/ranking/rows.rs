@@ -9,13 +9,14 @@ use itertools::{EitherOrBoth, Itertools};
 use repute_core::Address;
 
 use super::Row;
+use super::page::Page;
 
-const PAGE: usize = 32;
+const PAGE: usize = 64;
 
 /// No page is empty.
 #[derive(Debug, Default)]
 pub(super) struct Rows {
-    pages: Vec<Arc<[Row]>>,
+    pages: Vec<Page>,
     len: usize,
 }
 
@@ -31,13 +32,13 @@ impl RowsBuilder {
         self.open.push(row);
         // Twice the usual size, so that a page with one more row is not split at once.
         if self.open.len() == 2 * PAGE {
-            self.rows.append(self.open.drain(..PAGE).collect());
+            self.rows.append(Page::new(self.open.drain(..PAGE).as_slice()));
         }
     }
 
     fn close_page(&mut self) {
         if !self.open.is_empty() {
-            self.rows.append(self.open.drain(..).collect());
+            self.rows.append(Page::new(self.open.drain(..).as_slice()));
         }
     }
 
@@ -52,22 +53,22 @@ impl Rows {
         self.len
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Row> {
-        self.pages.iter().flat_map(|page| page.iter())
+    pub(super) fn iter(&self) -> impl Iterator<Item = Row> {
+        self.pages.iter().flat_map(Page::iter)
     }
 
     /// Like [`Rows::iter`], for a reader that outlives the ranking.
     pub(super) fn into_shared_iter(self: Arc<Self>) -> impl Iterator<Item = Row> {
         let pages = (0..).map_while(move |number| self.pages.get(number).cloned());
-        pages.flat_map(|page: Arc<[Row]>| (0..).map_while(move |number| page.get(number).copied()))
+        pages.flat_map(|page: Page| (0..).map_while(move |number| page.get(number)))
     }
 
-    pub(super) fn starting_at(&self, first: Address) -> impl Iterator<Item = &Row> {
-        let earlier = self.pages.partition_point(|page| last_address(page) < first);
+    pub(super) fn starting_at(&self, first: Address) -> impl Iterator<Item = Row> {
+        let earlier = self.pages.partition_point(|page| page.last_address() < first);
         self.pages
             .iter()
             .skip(earlier)
-            .flat_map(|page| page.iter())
+            .flat_map(Page::iter)
             .skip_while(move |row| row.address < first)
     }
 
@@ -75,33 +76,29 @@ impl Rows {
     pub(super) fn exchange(&self, mut leaving: &[Address], mut arrivals: &[Row]) -> Self {
         let mut next = RowsBuilder::default();
         for page in &self.pages {
-            let last = last_address(page);
+            let last = page.last_address();
             let (gone, come);
             (gone, leaving) = leaving.split_at(leaving.partition_point(|address| *address <= last));
             (come, arrivals) =
                 arrivals.split_at(arrivals.partition_point(|row| row.address <= last));
             next.close_page();
             if gone.is_empty() && come.is_empty() {
-                next.rows.append(Arc::clone(page));
+                next.rows.append(page.clone());
             } else {
                 let both = page.iter().merge_join_by(gone, |row, address| row.address.cmp(address));
                 both.filter_map(EitherOrBoth::just_left)
-                    .merge_by(come, |a, b| a.address <= b.address)
-                    .for_each(|row| next.push(*row));
+                    .merge_by(come.iter().copied(), |a, b| a.address <= b.address)
+                    .for_each(|row| next.push(row));
             }
         }
         arrivals.iter().for_each(|row| next.push(*row));
         next.finish()
     }
 
-    fn append(&mut self, page: Arc<[Row]>) {
+    fn append(&mut self, page: Page) {
         self.len += page.len();
         self.pages.push(page);
     }
-}
-
-fn last_address(page: &[Row]) -> Address {
-    page.last().map_or(Address::MIN, |row| row.address)
 }
 
 impl PartialEq for Rows {
@@ -115,17 +112,23 @@ mod tests {
     use std::collections::BTreeSet;
 
     use proptest::prelude::*;
+    use repute_core::CategorySet;
     use repute_core::testing::seeded;
 
     use super::*;
 
+    /// The first 500 are the last of IPv4.
+    fn numbered(number: u128) -> Address {
+        Address::from_bits((1 << 48) - 500 + number)
+    }
+
     fn row(number: &u128) -> Row {
         Row {
-            address: Address::from_bits(*number),
-            categories: Default::default(),
+            address: numbered(*number),
+            categories: CategorySet::of(&[1 + (number % 58) as u8]),
             last_reported: Default::default(),
-            has_reports: true,
-            protected: false,
+            has_reports: number.is_multiple_of(2),
+            protected: number.is_multiple_of(3),
         }
     }
 
@@ -139,7 +142,7 @@ mod tests {
                 let leaving = toggled.intersection(&twin).map(|number| row(number).address).collect_vec();
                 rows = rows.exchange(&leaving, &toggled.difference(&twin).map(row).collect_vec());
                 twin = &twin ^ &toggled;
-                prop_assert!(rows.starting_at(Address::from_bits(first)).copied().eq(twin.range(first..).map(row)));
+                prop_assert!(rows.starting_at(numbered(first)).eq(twin.range(first..).map(row)));
             }
             prop_assert_eq!(rows.len(), twin.len());
             prop_assert!(Arc::new(rows).into_shared_iter().eq(twin.iter().map(row)));
