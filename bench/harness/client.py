@@ -57,6 +57,16 @@ class Request:
             raise BenchError(f"{self.method} {self.path} answered {problem}")
         return reply.body
 
+    def discard(self, port: int) -> None:
+        """Reads a long reply, which must be a 200, without keeping it."""
+        with closing(HTTPConnection(HOST, port, timeout=600)) as connection:
+            connection.request(self.method, self.path, self.body or None, dict(self.headers))
+            reply, piece = connection.getresponse(), bytearray(1 << 20)
+            if reply.status != 200:
+                raise BenchError(f"{self.method} {self.path} answered {reply.status}")
+            while reply.readinto(piece):
+                pass
+
     def json(self, port: int) -> Any:
         return json.loads(self.send(port))
 

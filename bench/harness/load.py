@@ -2,9 +2,12 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import median
+from threading import Event
 from typing import Protocol
 
 from harness import BENCH, BenchError, progress
@@ -70,11 +73,23 @@ def interleave(
     return {name: Outcome.of(outcomes) for name, outcomes in runs.items()}
 
 
-def run(load: Load, seconds: int) -> Outcome:
+def alone_and_beside(
+    load: Load, others: Sequence[Callable[[Event], None]], seconds: int, rounds: int
+) -> tuple[Outcome, Outcome]:
+    """Each of the `others` runs in a thread, until the event that it is given is set."""
+    alone, beside = [], []
+    for number in range(1, rounds + 1):
+        progress(f"round {number} of {rounds}, alone and beside other work")
+        alone.append(run(load, seconds))
+        beside.append(run(load, seconds, others))
+    return Outcome.of(alone), Outcome.of(beside)
+
+
+def run(load: Load, seconds: int, others: Sequence[Callable[[Event], None]] = ()) -> Outcome:
     # wrk takes a redirect for a success, and cannot say why a request failed.
-    first, *others = load.requests
+    first, *later = load.requests
     first.send(load.server.port)
-    replayed = others or [first]
+    replayed = later or [first]
 
     usage = Usage(load.server.pid)
     with tempfile.NamedTemporaryFile(prefix="repute-requests.") as file:
@@ -82,7 +97,8 @@ def run(load: Load, seconds: int) -> Outcome:
         file.flush()
         usage.settle()
         cpu_before = usage.cpu_seconds()
-        summary = _wrk(load, file.name, seconds)
+        with _running(others):
+            summary = _wrk(load, file.name, seconds)
     usage.settle()
     cpu_seconds = usage.cpu_seconds() - cpu_before
 
@@ -96,6 +112,19 @@ def run(load: Load, seconds: int) -> Outcome:
         p99_ms=summary["p99"] / 1e3,
         cpu_microseconds=cpu_seconds * 1e6 / max(successes, 1),
     )
+
+
+@contextmanager
+def _running(others: Sequence[Callable[[Event], None]]) -> Iterator[None]:
+    stop = Event()
+    with ThreadPoolExecutor(len(others) + 1) as pool:
+        threads = [pool.submit(other, stop) for other in others]
+        try:
+            yield
+        finally:
+            stop.set()
+        for thread in threads:
+            thread.result()
 
 
 def _wrk(load: Load, requests_file: str, seconds: int) -> dict[str, int]:

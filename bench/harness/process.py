@@ -99,6 +99,9 @@ class Usage:
     def peak_megabytes(self) -> float:
         return self._megabytes("VmHWM")
 
+    def forget_peak(self) -> None:
+        Path(f"/proc/{self.pid}/clear_refs").write_text("5")
+
     def settle(self) -> None:
         """Gives work that a load left behind some time to end, lest it slow the next contender."""
         for _ in range(50):

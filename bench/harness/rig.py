@@ -1,15 +1,17 @@
 """What the measurements share. A server starts when first asked for, and stops with the rig."""
 
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from harness import CACHE, history, load
+from harness import CACHE, history, load, progress
 from harness.addresses import Population
 from harness.load import Contender, Outcome
+from harness.process import wait_until
 from harness.servers.crowdsec import CrowdSec
 from harness.servers.nginx import Nginx
 from harness.servers.repute import Repute
@@ -34,12 +36,6 @@ class Rig(ExitStack):
         return Population(self.plan.addresses)
 
     @cached_property
-    def address_file(self) -> Path:
-        file = self._new_folder() / "addresses.txt"
-        file.write_text("\n".join(self.population.known) + "\n")
-        return file
-
-    @cached_property
     def repute(self) -> Repute:
         """Repute with default settings and reports about the whole population."""
         return self.reported_repute(self.population)
@@ -49,7 +45,7 @@ class Rig(ExitStack):
         """CrowdSec with a ban for the whole population."""
         server = CrowdSec()
         self.callback(server.stop)
-        server.start(self.address_file, self.plan.addresses)
+        server.start(self._file_of(self.population), self.plan.addresses)
         server.verify_bans(self.population.sample(100))
         return server
 
@@ -74,8 +70,25 @@ class Rig(ExitStack):
         server.verify_scores(population.sample(100))
         return server
 
+    def imported_repute(self, population: Population) -> tuple[Repute, float]:
+        """Also returns the seconds from the command's start until a check found the addresses."""
+        server, file = self.empty_repute(), self._file_of(population)
+        last = server.unprotected(population.known[-10:])[-1]
+        progress(f"importing {len(population.known):,} addresses into Repute")
+        began = time.monotonic()
+        server.command("import", file, "--source", "bench", "--confidence", "90")
+        wait_until(lambda: server.has_score(last), "the import to show in a check", timeout=600)
+        seconds = time.monotonic() - began
+        server.verify_scores(population.sample(100))
+        return server, seconds
+
     def interleave(self, contenders: Mapping[str, Contender]) -> dict[str, Outcome]:
         return load.interleave(contenders, self.plan.seconds, self.plan.rounds)
+
+    def _file_of(self, population: Population) -> Path:
+        file = self._new_folder() / "addresses.txt"
+        file.write_text("\n".join(population.known) + "\n")
+        return file
 
     def _new_folder(self) -> Path:
         CACHE.mkdir(parents=True, exist_ok=True)

@@ -2,15 +2,15 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from itertools import cycle
-from threading import Event, Thread
+from threading import Event
 
-from harness import BenchError, client, load, progress
+from harness import BenchError, client, load
 from harness.client import HOST, Request
-from harness.load import Load, Outcome
+from harness.load import Load
 from harness.results import Figure, Table, rates_and_latencies, ratio
 from harness.rig import Rig
 
@@ -38,18 +38,7 @@ class Fleet:
             body = client.get(poll.path + "?startup=true", poll.headers).send(self._port)
         return len(json.loads(body)["new"])
 
-    @contextmanager
-    def polling(self) -> Iterator[None]:
-        stop = Event()
-        thread = Thread(target=self._poll_until, args=[stop])
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            thread.join()
-
-    def _poll_until(self, stop: Event) -> None:
+    def poll_until(self, stop: Event) -> None:
         began = time.monotonic()
         with ExitStack() as stack:
             bouncers = [
@@ -82,14 +71,8 @@ def measure(rig: Rig) -> Table:
         raise BenchError("the bouncers got no bans, so polling would prove nothing")
 
     checks = Load(repute, [repute.check(address) for address in rig.population.half_known])
-    quiet_runs, polled_runs = [], []
-    for number in range(1, rig.plan.rounds + 1):
-        progress(f"round {number} of {rig.plan.rounds}, without and with bouncers")
-        quiet_runs.append(load.run(checks, rig.plan.seconds))
-        with fleet.polling():
-            polled_runs.append(load.run(checks, rig.plan.seconds))
-
-    quiet, polled = Outcome.of(quiet_runs), Outcome.of(polled_runs)
+    beside = [fleet.poll_until]
+    quiet, polled = load.alone_and_beside(checks, beside, rig.plan.seconds, rig.plan.rounds)
     kept = ratio(polled.per_second, quiet.per_second)
     errors = quiet.errors + polled.errors + fleet.sent - fleet.answered
     note = f"{ACCOUNTS} accounts with {bans:,} bans each, and no reports arriving"

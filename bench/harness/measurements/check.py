@@ -31,8 +31,11 @@ def measure(rig: Rig) -> Table:
         "Checks, half of them for a known address",
         [
             *rates_and_latencies(outcomes),
-            against("nginx", 0.5, f"a fixed reply of {reply_size} bytes"),
-            against("CrowdSec", 10, "its indexed query"),
+            against("nginx", 0.7, f"a fixed reply of {reply_size} bytes"),
+            against("CrowdSec", 15, "its indexed query"),
+            Figure(
+                "p99 against nginx's", ratio(ours.p99_ms, outcomes["nginx"].p99_ms), "x", at_most=3
+            ),
             Figure("Repute's errors", ours.errors, at_most=0),
         ],
     )

@@ -23,7 +23,7 @@ def measure(rig: Rig) -> Table:
     return Table(
         f"Holding {rig.plan.addresses:,} reported addresses",
         [
-            Figure("Resident memory", usage.resident_megabytes(), " MB", at_most=200, note=after),
+            Figure("Resident memory", usage.resident_megabytes(), " MB", at_most=120, note=after),
             Figure("Peak memory", usage.peak_megabytes(), " MB", note="start-up included"),
             Figure("Start-up", median(start_ups), " s", note="until `/readyz` answers 200"),
         ],

@@ -10,7 +10,6 @@ from harness.rig import Rig
 from harness.servers.repute import Repute
 
 SETTINGS = ["quotas.statistics_per_minute=unlimited"]
-BULK_SIZE = 1_000
 # The reply itself grows with the database, so it has no target.
 LIST = "`/blacklist`"
 WITHOUT_PARAMETERS = [
@@ -68,12 +67,11 @@ def _loads(server: Repute, population: Population) -> dict[str, Load]:
     prefixes = {address.partition(".")[0] + "." for address in known if "." in address}
     countries = {fact["countryCode"] for fact in facts if fact["countryCode"]}
     networks = {f"AS{fact['asn']}" for fact in facts if fact["asn"]}
-    batches = (mixed[start : start + BULK_SIZE] for start in range(0, len(mixed), BULK_SIZE))
     return {
         "`/check`": gets("/check?ip={}", mixed),
         "`/check` with `include_reports`": gets("/check?ip={}&include_reports=true", mixed),
         "`/check-public`": gets("/check-public?ip={}", mixed),
-        "`/bulk-check`": Load(server, [server.post("/bulk-check", {"ips": b}) for b in batches]),
+        "`/bulk-check`": Load(server, server.bulk_checks(mixed)),
         "`/reports/{ip}`": gets("/reports/{}", known),
         **searches("prefix", prefixes),
         **searches("country", countries, fallback="DE"),

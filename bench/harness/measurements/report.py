@@ -36,7 +36,7 @@ def measure(rig: Rig) -> Table:
         f"Durable reports on {CONNECTIONS} connections, half of them about a known address",
         [
             *rates_and_latencies(outcomes),
-            Figure("Repute against CrowdSec's best", ratio(ours.per_second, best), "x", at_least=5),
+            Figure("Repute against CrowdSec's best", ratio(ours.per_second, best), "x", at_least=6),
             Figure("Repute's errors", ours.errors, at_most=0),
             Figure(
                 "Missing from the totals after `kill -9`",
@@ -54,9 +54,7 @@ def _reports(rig: Rig) -> Load:
 
     def from_a_new_account() -> Iterator[Request]:
         key = rig.repute.new_key()
-        for address in _half_known(rig, wanted):
-            report = {"ip": address, "categories": [18, 22], "comment": "12 attempts refused"}
-            yield rig.repute.post("/report", report, key)
+        return (rig.repute.report(address, key) for address in _half_known(rig, wanted))
 
     # A small population runs out, and then only another witness makes a new burst.
     reports = chain.from_iterable(from_a_new_account() for _ in count())

@@ -41,6 +41,10 @@ class CrowdSec:
         headers = USER_AGENT | {"X-Api-Key": self._facts["CROWDSEC_KEY"]}
         return get(f"/v1/decisions?scope=Ip&value={address}", headers)
 
+    def full_list(self) -> Request:
+        headers = USER_AGENT | {"X-Api-Key": self._facts["CROWDSEC_KEY"]}
+        return get("/v1/decisions/stream?startup=true", headers)
+
     def alerts(self, addresses: Iterable[str]) -> list[Request]:
         """A request for each address, which the stock profile turns into a ban."""
         headers = USER_AGENT | {"Authorization": f"Bearer {self._log_in()}"}

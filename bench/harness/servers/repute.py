@@ -14,6 +14,7 @@ from harness.client import HOST, Request
 from harness.process import Daemon, free_port, output_of, wait_until
 
 API = "/api/v2"
+BULK_SIZE = 1_000
 # The developer's own settings must not reach the server.
 ENVIRONMENT = {
     name: value
@@ -109,6 +110,14 @@ class Repute:
 
     def check(self, address: str) -> Request:
         return self.get(f"/check?ip={address}")
+
+    def bulk_checks(self, addresses: Sequence[str]) -> list[Request]:
+        starts = range(0, len(addresses) - BULK_SIZE + 1, BULK_SIZE)
+        return [self.post("/bulk-check", {"ips": addresses[at : at + BULK_SIZE]}) for at in starts]
+
+    def report(self, address: str, key: str, **more: str) -> Request:
+        fields = {"ip": address, "categories": [18, 22], "comment": "12 attempts refused"}
+        return self.post("/report", fields | more, key)
 
     def data(self, request: Request) -> Any:
         return request.json(self.port)["data"]
