@@ -13,6 +13,8 @@ pub struct Record {
     pub leads: u32,
     /// The leads that were confirmed; of an IPv6 /64, one at most.
     pub confirmed: u32,
+    /// The reports that a granted dispute has set aside.
+    pub disputed: u32,
     /// The reports on addresses that were protected at the time.
     pub protected: u32,
 }
@@ -45,6 +47,7 @@ impl Record {
             reports: reports.len() as u32,
             leads: having(Novelty::Lead).count() as u32,
             confirmed: BTreeSet::from_iter(confirmed).len() as u32,
+            disputed: reports.iter().filter(|report| report.set_aside_at.is_some()).count() as u32,
             protected: having(Novelty::Protected).count() as u32,
         }
     }
@@ -54,6 +57,7 @@ impl Record {
             reports: self.reports.saturating_add(other.reports),
             leads: self.leads.saturating_add(other.leads),
             confirmed: self.confirmed.saturating_add(other.confirmed),
+            disputed: self.disputed.saturating_add(other.disputed),
             protected: self.protected.saturating_add(other.protected),
         }
     }
@@ -63,9 +67,9 @@ impl Record {
         self.confirmed.saturating_mul(100).checked_div(self.leads).unwrap_or(0).min(100) as u8
     }
 
-    /// Whether nothing in it accused an address that is known to be innocent.
+    /// Whether nothing in it accused an address that is protected or was cleared.
     pub fn is_clean(&self) -> bool {
-        self.protected == 0
+        self.protected == 0 && self.disputed == 0
     }
 }
 

@@ -27,6 +27,7 @@ fn lead(id: i64, about: &str) -> Report {
         first: true,
         novelty: Novelty::Lead,
         score: 13,
+        set_aside_at: None,
     }
 }
 
@@ -71,7 +72,7 @@ fn only_leads_are_confirmed_and_a_host_counts_once() {
         Report { novelty: Novelty::Protected, ..lead(6, "203.0.113.9") },
     ];
     let record = Record::of(&reports, &[1, 2, 3, 4, 5, 6].map(sensed));
-    assert_eq!(record, Record { reports: 6, leads: 4, confirmed: 2, protected: 1 });
+    assert_eq!(record, Record { reports: 6, leads: 4, confirmed: 2, disputed: 0, protected: 1 });
     assert_eq!(record.percent(), 50);
 }
 
@@ -122,4 +123,5 @@ fn only_a_few_clean_records_need_no_operator() {
     assert!(two.lets_through(&clean, 1));
     assert!(!two.lets_through(&clean, 2));
     assert!(!two.lets_through(&Record { protected: 1, ..clean }, 0));
+    assert!(!two.lets_through(&Record { disputed: 1, ..clean }, 0));
 }

@@ -12,6 +12,7 @@ CREATE TABLE withdrawn (
     day        BIGINT NOT NULL,
     reports    BIGINT NOT NULL,
     leads      BIGINT NOT NULL,
+    disputed   BIGINT NOT NULL,
     protected  BIGINT NOT NULL,
     PRIMARY KEY (account_id, day)
 );

@@ -12,6 +12,7 @@ CREATE TABLE withdrawn (
     day        INTEGER NOT NULL,
     reports    INTEGER NOT NULL,
     leads      INTEGER NOT NULL,
+    disputed   INTEGER NOT NULL,
     protected  INTEGER NOT NULL,
     PRIMARY KEY (account_id, day)
 ) STRICT, WITHOUT ROWID;

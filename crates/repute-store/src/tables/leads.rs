@@ -94,17 +94,19 @@ impl Unordered {
         record: &Record,
     ) -> Result<()> {
         self.sql(
-            "INSERT INTO withdrawn (account_id, day, reports, leads, protected)
-             VALUES (?, ?, ?, ?, ?)
+            "INSERT INTO withdrawn (account_id, day, reports, leads, disputed, protected)
+             VALUES (?, ?, ?, ?, ?, ?)
              ON CONFLICT (account_id, day) DO UPDATE
              SET reports = withdrawn.reports + excluded.reports,
                  leads = withdrawn.leads + excluded.leads,
+                 disputed = withdrawn.disputed + excluded.disputed,
                  protected = withdrawn.protected + excluded.protected",
         )
         .bind(&account)
         .bind(&day)
         .bind(&record.reports)
         .bind(&record.leads)
+        .bind(&record.disputed)
         .bind(&record.protected)
         .execute()
         .await
@@ -121,6 +123,7 @@ fn record(row: &Row) -> Result<Record> {
         reports: row.get("reports")?,
         leads: row.get("leads")?,
         confirmed: 0,
+        disputed: row.get("disputed")?,
         protected: row.get("protected")?,
     })
 }

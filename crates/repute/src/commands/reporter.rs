@@ -67,9 +67,11 @@ fn print(reporters: impl IntoIterator<Item = Reporter>) -> Result<()> {
             record.reports.to_string(),
             record.leads.to_string(),
             format!("{} ({}%)", record.confirmed, record.percent()),
+            record.disputed.to_string(),
             record.protected.to_string(),
         ]
     });
-    let header = ["EMAIL", "STANDING", "PROPOSAL", "REPORTS", "LEADS", "CONFIRMED", "PROTECTED"];
+    let header =
+        ["EMAIL", "STANDING", "PROPOSAL", "REPORTS", "LEADS", "CONFIRMED", "DISPUTED", "PROTECTED"];
     Ok(output::table(header, rows)?)
 }

@@ -45,7 +45,7 @@ async fn nothing_that_the_service_held_is_a_lead() {
     for address in addresses.iter().chain(&["192.0.2.2"]) {
         sensor.report(address).await.data();
     }
-    let expected = Record { reports: 9, leads: 1, confirmed: 1, protected: 1 };
+    let expected = Record { reports: 9, leads: 1, confirmed: 1, disputed: 0, protected: 1 };
     assert_eq!(record(&app, &member).await, expected);
 
     withdraw(&neighbour, "203.0.113.2").await;
@@ -85,7 +85,7 @@ async fn withdrawing_mistakes_improves_no_record_and_old_ones_are_forgotten() {
         withdraw(&member, address).await;
     }
     let now = record(&app, &member).await;
-    assert_eq!(now, Record { reports: 6, leads: 5, confirmed: 2, protected: 1 });
+    assert_eq!(now, Record { reports: 6, leads: 5, confirmed: 2, disputed: 0, protected: 1 });
 
     wait(&app, 60).await;
     assert_eq!(record(&app, &member).await, now);
