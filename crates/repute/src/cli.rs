@@ -12,7 +12,8 @@ use repute_tools::Condition;
 
 use crate::client::{self, Refusal};
 use crate::commands::{
-    account, backtest, backup, bundle, config, demo, dispute, geo, import, key, man, preview, protect, reporter, serve, site, source, tool, verify,
+    account, backtest, backup, bundle, config, demo, dispute, geo, import, key, man, preview,
+    protect, reporter, serve, site, source, tool, verify,
 };
 use crate::doctor::Doctor;
 use crate::settings::{Layers, Settings};

@@ -91,7 +91,7 @@ impl Backtest {
     pub fn caution(&self) -> Option<&'static str> {
         match self.seen_again.min(self.addresses - self.seen_again) {
             0 => Some("An AUC needs addresses that were seen again, and others that were not."),
-            ..ENOUGH_OF_EACH => Some("With so few addresses, these figures are largely chance."),
+            1..ENOUGH_OF_EACH => Some("With so few addresses, these figures are largely chance."),
             _ => None,
         }
     }

@@ -30,7 +30,8 @@ impl Admin {
         let mut cases = Vec::new();
         for dispute in reader.pending_disputes(most).await? {
             let scope = dispute.scope();
-            let (reports, reports_since) = reader.count_reports_in(scope, dispute.filed_at).await?;
+            let (reports, reports_since) =
+                reader.count_reports_around(scope, dispute.filed_at).await?;
             let earlier = reader.disputes_of(scope).await?.into_iter();
             cases.push(Case {
                 dispute,

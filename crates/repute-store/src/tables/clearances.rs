@@ -22,7 +22,7 @@ impl Reader {
     }
 
     /// How many reports with weight a scope has, and how many of them are dated after `moment`.
-    pub async fn count_reports_in(
+    pub async fn count_reports_around(
         &mut self,
         scope: Network,
         moment: Timestamp,

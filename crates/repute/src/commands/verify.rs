@@ -23,7 +23,8 @@ pub(crate) struct Verify {
 impl Verify {
     pub(crate) async fn run(self, settings: &Settings) -> Result<ExitCode> {
         require_database(settings)?;
-        let store = open(&settings.database, settings).await?;
+        let database = &settings.database;
+        let store = open(database, settings).await?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let mut found = 0;
         let verifier = Verifier {

@@ -71,7 +71,7 @@ async fn no_recount_brings_a_report_back() {
         assert_eq!(ours["abuseConfidencePercentage"], twin["abuseConfidencePercentage"], "{after}");
     };
 
-    let sensor = TermsChange { standing: Some(Some(Standing::Sensor)), ..Default::default() };
+    let sensor = TermsChange { standing: Some(Standing::Sensor), ..Default::default() };
     app.change(&member, sensor).await;
     agree(&app, "reweighing").await;
     member.post("/withdraw", json!({"reportId": 2})).await.data();
