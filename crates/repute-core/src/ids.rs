@@ -28,6 +28,6 @@ macro_rules! ids {
 }
 
 ids!(
-    AccountId, AuditId, BundleId, DisputeId, ImportId, KeyId, LinkId, MessageId, ReportId,
-    SessionId, VouchId
+    AccountId, AuditId, BundleId, DisputeId, ImportId, KeyId, LinkId, MessageId, NoticeId,
+    ReportId, SessionId, VouchId
 );

@@ -34,6 +34,7 @@ pub mod testing;
 pub mod text;
 mod time;
 pub mod totals;
+pub mod watch;
 mod withdrawal;
 mod words;
 
@@ -42,8 +43,8 @@ pub use category::{CATEGORIES, Category, CategoryError, CategorySet};
 pub use comment::Comment;
 pub use country::{Country, CountryError};
 pub use ids::{
-    AccountId, AuditId, BundleId, DisputeId, ImportId, KeyId, LinkId, MessageId, ReportId,
-    SessionId, VouchId,
+    AccountId, AuditId, BundleId, DisputeId, ImportId, KeyId, LinkId, MessageId, NoticeId,
+    ReportId, SessionId, VouchId,
 };
 pub use name::{Name, NameError};
 pub use network::{Family, Network, NetworkError};

@@ -62,7 +62,13 @@ impl Engine {
         self.look_up_in(&self.index.rules(), &self.geo.current(), address, self.now())
     }
 
-    fn look_up_in(&self, rules: &Rules, geo: &Databases, address: Address, now: Timestamp) -> Check {
+    fn look_up_in(
+        &self,
+        rules: &Rules,
+        geo: &Databases,
+        address: Address,
+        now: Timestamp,
+    ) -> Check {
         let (summary, network) = (self.index.summary(address), self.index.network(address));
         let verdict = rules.verdict(address, &summary, network.as_ref(), now);
         let network = network.filter(|_| verdict.protected_as.is_none()).and_then(|summary| {

@@ -146,6 +146,10 @@ impl Engine {
             engine.refresh_due_subscription().await.map(|()| SECOND)
         });
         self.repeat("back-testing", |engine| async move { engine.backtest_and_rest().await });
+        self.repeat("surveying watched ranges", |engine| async move {
+            engine.survey_watches().await.map(|()| engine.settings.watches.survey_every.into())
+        });
+        self.repeat("posting notices", |engine| async move { engine.post_and_rest().await });
         for channel in self.transports.served_channels() {
             self.repeat("delivering", move |engine| async move {
                 engine.deliver_next(channel).await.map(|()| Duration::ZERO)

@@ -45,6 +45,7 @@ mod statistics;
 mod verify;
 mod vitals;
 mod vouch;
+mod watches;
 mod withdrawal;
 
 pub use accounts::{AccountError, Entrance};
@@ -75,4 +76,5 @@ pub use standing::Reporter;
 pub use statistics::{AttackMap, Overview, ReportTotals, Timeline, Trend};
 pub use verify::{Difference, Verified, Verifier};
 pub use vitals::{Backlog, DeliveryOutcome, Vitals};
+pub use watches::{StoredNotice, WatchError, Watched};
 pub use withdrawal::Withdrawn;

@@ -85,7 +85,7 @@ impl Engine {
     }
 
     /// Commits a change with its entry in the audit trail, and has the next poll see it.
-    async fn enact(
+    pub(crate) async fn enact(
         &self,
         mut transaction: Transaction,
         caller: &Caller,

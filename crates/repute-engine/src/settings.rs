@@ -23,6 +23,7 @@ pub struct Settings {
     pub statistics: Statistics,
     pub relay: Relay,
     pub sites: SiteLimits,
+    pub watches: Watches,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -100,6 +101,41 @@ impl Default for Disputes {
             mails_per_address: daily(5),
             mails_per_recipient: daily(3),
             mails_in_all: daily(100),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Watches {
+    /// For one account.
+    pub most_ranges: usize,
+    pub widest_ipv4: u8,
+    pub widest_ipv6: u8,
+    pub survey_every: Period,
+    /// The least time between two digests to one account.
+    pub digest_every: Period,
+    /// The waits between a webhook's tries. The last repeats.
+    pub retries: Vec<Period>,
+    /// How long a notice is kept, and so tried.
+    pub keep: Period,
+    pub tests: Rate,
+    /// Receivers to which the fetch rules do not apply, such as `http://alerts.internal:9000`.
+    pub trusted_origins: Vec<String>,
+}
+
+impl Default for Watches {
+    fn default() -> Self {
+        Self {
+            most_ranges: 10,
+            widest_ipv4: 20,
+            widest_ipv6: 48,
+            survey_every: Period::seconds(30),
+            digest_every: Period::HOUR,
+            retries: [1, 2, 5, 15, 60].map(Period::minutes).into(),
+            keep: Period::days(14),
+            tests: Rate { most: Limit::Of(10), per: Period::HOUR },
+            trusted_origins: Vec::new(),
         }
     }
 }

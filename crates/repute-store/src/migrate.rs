@@ -32,6 +32,7 @@ const MIGRATIONS: &[Migration] = &[
     migration!("0006_standing"),
     migration!("0007_disputes"),
     migration!("0008_backtest"),
+    migration!("0009_watches"),
 ];
 
 pub(crate) const LATEST: usize = MIGRATIONS.len();

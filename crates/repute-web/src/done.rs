@@ -29,6 +29,7 @@ repute_core::words! {
         ContactMailed = "contact-mailed",
         Granted = "granted",
         Refused = "refused",
+        Delivered = "delivered",
         Fetched = "fetched",
         StillProtected = "still-protected",
     }
@@ -65,6 +66,7 @@ impl Done {
             Self::ContactMailed => "A link is on its way to the network's abuse contact.",
             Self::Granted => "Granted. Scores and lists no longer count the earlier evidence.",
             Self::Refused => "Refused. The listing stays.",
+            Self::Delivered => "Your receiver took the test.",
             Self::Fetched => "The list is fetched and up to date.",
             Self::StillProtected => "Removed, but a wider range still protects these addresses.",
         }

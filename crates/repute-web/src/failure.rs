@@ -146,6 +146,7 @@ impl From<AccountError> for Failure {
             AccountError::NotFound => return Self::NotFound,
             AccountError::WrongPassword => Problem::at("password", error),
             AccountError::SameEmail => Problem::at("email", error),
+            AccountError::Webhook(_) => Problem::at("url", error),
             AccountError::WrongCode => Problem::at("code", error),
             AccountError::Throttled { .. } => {
                 Problem::new(error).with_status(StatusCode::TOO_MANY_REQUESTS)

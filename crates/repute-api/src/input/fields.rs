@@ -115,6 +115,13 @@ impl Fields {
             .map_err(|cause| BadInput::invalid(parameter, cause))
     }
 
+    pub(crate) fn flag(&self, parameter: &'static str) -> Result<Option<bool>, BadInput> {
+        match self.0.get(parameter) {
+            Some(Value::Bool(on)) => Ok(Some(*on)),
+            _ => self.optional(parameter, str::parse),
+        }
+    }
+
     pub(crate) fn required<T, E: Display>(
         &self,
         parameter: &'static str,

@@ -77,7 +77,11 @@ pub(super) async fn disallow(
     Ok(Reply::new(Disallowed { ip, removed: api.engine.disallow(&caller, ip).await? }))
 }
 
-async fn fields(api: &Api, caller: &Caller, request: Request) -> Result<Fields, Failure> {
+pub(super) async fn fields(
+    api: &Api,
+    caller: &Caller,
+    request: Request,
+) -> Result<Fields, Failure> {
     caller.member()?;
     let payload =
         Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;

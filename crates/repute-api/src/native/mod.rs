@@ -23,6 +23,7 @@ mod statistics;
 mod tor_exits;
 mod trends;
 mod verify_key;
+mod watches;
 mod whitelist;
 mod withdraw;
 
@@ -72,6 +73,8 @@ fn endpoints() -> OpenApiRouter<Api> {
         .routes(routes!(policy::policy, policy::change_policy))
         .routes(routes!(allowlist::allowlist, allowlist::allow))
         .routes(routes!(allowlist::disallow))
+        .routes(routes!(watches::watches, watches::watch))
+        .routes(routes!(watches::unwatch))
         .routes(routes!(statistics::stats_public))
         .routes(routes!(statistics::statistics))
         .routes(routes!(attack_map::attack_map_data))

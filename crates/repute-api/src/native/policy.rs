@@ -7,7 +7,6 @@ use repute_core::policy::Policy;
 use repute_core::{CategorySet, Period};
 use repute_engine::{Caller, Error};
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::envelope::Envelope;
@@ -59,10 +58,7 @@ fn read_change(fields: &Fields) -> Result<impl FnOnce(Policy) -> Policy + use<>,
     let threshold = fields.optional("threshold", Policy::read_threshold)?;
     let most_entries = fields.optional("mostEntries", Policy::read_most_entries)?;
     let duration = fields.optional("ownBanDuration", Policy::read_own_ban_duration)?;
-    let own_reports = match fields.0.get("ownReports") {
-        Some(Value::Bool(on)) => Some(*on),
-        _ => fields.optional("ownReports", str::parse)?,
-    };
+    let own_reports = fields.flag("ownReports")?;
     let categories = match fields.0.get("categories") {
         None => None,
         Some(none)

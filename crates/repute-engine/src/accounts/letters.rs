@@ -18,6 +18,8 @@ pub(crate) enum Letter {
     EmailChanged(Email),
     /// Says what has changed, such as "Your password was changed".
     Warning(&'static str),
+    /// The changes in watched ranges, one on each line.
+    Digest(String),
     /// To the abuse contact of a listed address.
     Dispute {
         token: Token,
@@ -118,6 +120,14 @@ impl Letter {
                     scope(address),
                     Dispute::url(service, token),
                     expires_at.format("%-d %b %Y, %H:%M"),
+                ),
+            ),
+            Self::Digest(changes) => (
+                "Listings have changed in your watched ranges",
+                format!(
+                    "Repute at {host} noticed these changes (times in UTC):\n\n{changes}\n\n\
+                     See why an address is listed, or stop these mails, here:\n\n\
+                     {service}/dashboard/watches\n"
                 ),
             ),
             Self::Warning(change) => (

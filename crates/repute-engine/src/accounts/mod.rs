@@ -44,6 +44,8 @@ pub enum AccountError {
     TooManyKeys(usize),
     #[error("you are the only administrator; make someone else one first")]
     LastAdministrator,
+    #[error("the webhook does not work: {0}")]
+    Webhook(String),
     #[error("the account has no such thing")]
     NotFound,
     #[error(transparent)]

@@ -30,6 +30,7 @@ pub(crate) enum Attempt<'a> {
     DisputeMailTo(&'a Email),
     DisputeMail,
     AutomaticGrant,
+    WebhookTestOf(AccountId),
 }
 
 impl Attempt<'_> {
@@ -54,12 +55,13 @@ impl Attempt<'_> {
             Self::DisputeMailTo(email) => format!("dispute mail to {}", email.mailbox()),
             Self::DisputeMail => "dispute mail".into(),
             Self::AutomaticGrant => "automatic grant".into(),
+            Self::WebhookTestOf(account) => format!("webhook test of {account}"),
         };
         TokenHash(Sha256::digest(subject).into())
     }
 
     pub(crate) fn rate(self, settings: &Settings) -> Rate {
-        let Settings { accounts, disputes, .. } = settings;
+        let Settings { accounts, disputes, watches, .. } = settings;
         match self {
             Self::SignInFrom(_) => accounts.sign_ins_per_address,
             Self::PasswordOf(_) => accounts.wrong_passwords_in_all,
@@ -73,6 +75,7 @@ impl Attempt<'_> {
             Self::DisputeMailTo(_) => disputes.mails_per_recipient,
             Self::DisputeMail => disputes.mails_in_all,
             Self::AutomaticGrant => disputes.automatic_grants,
+            Self::WebhookTestOf(_) => watches.tests,
         }
     }
 }

@@ -76,7 +76,8 @@ impl<K: Ord, V> Page<K, V> {
     fn split(&mut self) -> Self {
         let upper =
             Self { keys: self.keys.split_off(PAGE / 2), values: self.values.split_off(PAGE / 2) };
-        *self = Self { keys: self.keys.drain(..).collect(), values: self.values.drain(..).collect() };
+        *self =
+            Self { keys: self.keys.drain(..).collect(), values: self.values.drain(..).collect() };
         upper
     }
 }

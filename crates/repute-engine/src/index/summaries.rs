@@ -124,7 +124,8 @@ mod tests {
         let mut summaries = Summaries::default();
         summaries.update(&addresses.map(|address| (address, summary)));
 
-        for (first, skipped) in [("::", 0), ("192.0.2.2", 1), ("::1:0:0:0", 2), ("2001:db8::2", 3)] {
+        for (first, skipped) in [("::", 0), ("192.0.2.2", 1), ("::1:0:0:0", 2), ("2001:db8::2", 3)]
+        {
             let found = summaries.starting_at(address(first)).map(|(address, _)| address);
             assert_eq!(Vec::from_iter(found), addresses[skipped..], "{first}");
         }

@@ -176,7 +176,9 @@ impl Engine {
                 Ok(rest.map_or(Next::Done, Next::Now))
             }
             Task::Recount { from } => recount_from(transaction, from).await,
-            Task::Tidy { log_mark } => tidy::step(transaction, log_mark, now).await,
+            Task::Tidy { log_mark } => {
+                tidy::step(transaction, log_mark, self.settings.watches.keep, now).await
+            }
             Task::Prune => prune::step(transaction, &self.settings, now).await,
         }
     }

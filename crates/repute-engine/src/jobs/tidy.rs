@@ -17,6 +17,7 @@ const KEEP_FORMER_IMPORTS: Period = Period::days(90);
 pub(super) async fn step(
     transaction: &mut Transaction,
     log_mark: u64,
+    keep_notices: Period,
     now: Timestamp,
 ) -> Result<Next> {
     let mut unfinished = transaction.trim_log(log_mark, ROWS).await? > 0;
@@ -25,6 +26,7 @@ pub(super) async fn step(
     unfinished |= transaction.forget_messages(now.minus(Backoff::MEMORY), ROWS).await? > 0;
     unfinished |= transaction.forget_expired(now, ROWS).await? > 0;
     unfinished |= transaction.forget_handouts(now.minus(KEEP_HANDOUTS), ROWS).await? > 0;
+    unfinished |= transaction.forget_notices(now.minus(keep_notices), ROWS).await? > 0;
     transaction.forget_imports_ended_before(now.minus(KEEP_FORMER_IMPORTS)).await?;
     // No import runs for a day, so an older one without a source was replaced or abandoned.
     if let Some(import) = transaction.unused_import(now.minus(Period::DAY)).await? {

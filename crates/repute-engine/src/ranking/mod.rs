@@ -6,6 +6,7 @@
 mod boards;
 mod build;
 mod census;
+mod listed;
 mod page;
 mod ranker;
 mod rows;
@@ -77,7 +78,7 @@ pub(crate) struct Ranking {
     networks: Arc<[Network]>,
     boards: Boards,
     rules: Arc<Rules>,
-    scored_at: Timestamp,
+    pub(crate) scored_at: Timestamp,
     pub(crate) built_at: Timestamp,
     selections: selection::Cache,
 }

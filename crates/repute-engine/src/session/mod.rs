@@ -7,6 +7,7 @@ mod email;
 mod keys;
 mod leaving;
 mod security;
+mod webhook;
 
 use std::sync::Arc;
 

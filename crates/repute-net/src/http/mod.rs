@@ -10,6 +10,7 @@ mod guard;
 mod redirects;
 mod response;
 mod transport;
+mod webhook;
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -25,6 +26,7 @@ pub use self::redirects::Redirects;
 use self::redirects::is_http;
 pub use self::response::{Redirect, Response};
 pub use self::transport::{client_builder, crypto_provider};
+pub use self::webhook::{Signed, expose_secret};
 use crate::dns::Resolver;
 
 #[derive(Debug, Clone)]

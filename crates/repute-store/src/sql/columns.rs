@@ -16,11 +16,13 @@ use repute_core::score::HalfLife;
 use repute_core::source::Label;
 use repute_core::subscription::{Content, ListUrl};
 use repute_core::totals::Grain;
+use repute_core::watch::{Listing, Notice, SigningSecret};
 use repute_core::{
     AccountId, Address, AuditId, BundleId, CategorySet, Country, DisputeId, ImportId, KeyId,
-    LinkId, MessageId, Name, Network, Period, ReportId, SessionId, Timestamp, VouchId,
+    LinkId, MessageId, Name, Network, NoticeId, Period, ReportId, SessionId, Timestamp, VouchId,
 };
 use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
+use url::Url;
 
 pub(crate) trait Column: Sized {
     type Raw: Raw;
@@ -93,7 +95,7 @@ columns! {
     }
     AccountId, AuditId, BundleId, ImportId, KeyId, LinkId, MessageId, ReportId, SessionId, VouchId
         => i64 { |id| id.0, |raw| Some(Self(raw)) }
-    DisputeId => i64 { |id| id.0, |raw| Some(Self(raw)) }
+    DisputeId, NoticeId => i64 { |id| id.0, |raw| Some(Self(raw)) }
     Timestamp => i64 { |moment| moment.unix(), |raw| Some(Self::from_unix(raw)) }
     Period => i64 {
         |period| period.as_seconds().into(),
@@ -113,11 +115,11 @@ columns! {
     Action, Actor, Channel, Colour, Content, Country, Email, Grain, Label, Name, Network, Purpose, Role,
     Site, Standing => String { ToString::to_string, |raw| raw.parse().ok() }
     Novelty, Proposal => String { ToString::to_string, |raw| raw.parse().ok() }
-    Decision, Remark => String { ToString::to_string, |raw| raw.parse().ok() }
+    Decision, Remark, Url => String { ToString::to_string, |raw| raw.parse().ok() }
     Authenticator => String { Self::expose, |raw| raw.parse().ok() }
     ListUrl => String { |url| url.expose().to_string(), |raw| raw.parse().ok() }
     PasswordHash => String { |hash| hash.0.clone(), |raw| Some(Self(raw)) }
-    Backtest, Message, Policy => String {
+    Backtest, Listing, Message, Notice, Policy => String {
         |value| serde_json::to_string(value).unwrap_or_default(),
         |raw| serde_json::from_str(&raw).ok()
     }
@@ -126,7 +128,7 @@ columns! {
         |address| address.to_bytes().into(),
         |raw| raw.try_into().ok().map(Self::from_bytes)
     }
-    KeyHash, Pseudonyms, TokenHash => Vec<u8> {
+    KeyHash, Pseudonyms, SigningSecret, TokenHash => Vec<u8> {
         |bytes| bytes.0.into(),
         |raw| raw.try_into().ok().map(Self)
     }

@@ -8,7 +8,7 @@ use repute_engine::AccountError;
 use crate::done::Done;
 use crate::entrance::token;
 use crate::visit::render;
-use crate::{Answer, Visit, filters};
+use crate::{Answer, Visit};
 
 const ACCOUNT: &str = "/dashboard/account";
 

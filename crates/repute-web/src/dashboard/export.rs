@@ -44,6 +44,8 @@ async fn short_parts(visit: &Visit, session: &Session) -> Result<Value, Failure>
     let (account, brand) = (session.account(), session.begin_export().await?);
     let (keys, security) = (session.keys().await?, session.security().await?);
     let allowlist = visit.engine().allowlist(&session.caller()).await?;
+    let (watches, webhook) =
+        (visit.engine().watches(&session.caller()).await?, session.webhook().await?);
     let kept_days = visit.engine().settings().reports.keep.as_seconds() / 86_400;
     let [checks, reports] = session.usage(kept_days + 1).await?.map(|usage| {
         let used = usage.days.into_iter().filter(|(_, used)| *used > 0);
@@ -75,6 +77,12 @@ async fn short_parts(visit: &Visit, session: &Session) -> Result<Value, Failure>
             "note": entry.note,
             "expiresAt": entry.expires_at,
         }))),
+        "watches": Value::from_iter(watches.into_iter().map(|it| json!({
+            "ip": it.watch.range,
+            "note": it.watch.note,
+            "mail": it.watch.mail,
+        }))),
+        "webhook": webhook.map(|it| it.url.to_string()),
         "sessions": Value::from_iter(security.sessions.into_iter().map(|sign_in| json!({
             "ip": sign_in.address,
             "createdAt": sign_in.created_at,

@@ -14,6 +14,7 @@ mod reports;
 mod security;
 mod sites;
 mod standing;
+mod watches;
 mod withdraw;
 
 use repute_core::account::Email;
@@ -41,6 +42,12 @@ pub(crate) fn routes(routes: Routes) -> Routes {
         .post("/dashboard/bans/remove", bans::disallow)
         .get("/dashboard/bans/policies/{id}", bans::policy_page)
         .post("/dashboard/bans/policies/{id}", bans::save_policy)
+        .get("/dashboard/watches", watches::page)
+        .post("/dashboard/watches", watches::watch)
+        .post("/dashboard/watches/remove", watches::unwatch)
+        .post("/dashboard/watches/webhook", watches::set_webhook)
+        .post("/dashboard/watches/test-webhook", watches::test_webhook)
+        .post("/dashboard/watches/remove-webhook", watches::remove_webhook)
         .get("/dashboard/sites", sites::page)
         .post("/dashboard/sites/remove", sites::remove)
         .get("/dashboard/relay", relay::page)

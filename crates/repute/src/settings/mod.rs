@@ -11,7 +11,9 @@ use repute_core::earning::Earning;
 use repute_core::quota::Quotas;
 use repute_core::{Network, Period, PublicUrl};
 use repute_engine::Transports;
-use repute_engine::settings::{Accounts, Disputes, Lists, Relay, Reports, Score, Statistics};
+use repute_engine::settings::{
+    Accounts, Disputes, Lists, Relay, Reports, Score, Statistics, Watches,
+};
 use repute_formats::ListLimits;
 use repute_net::geo::DBIP_URL;
 use repute_net::post::{MailFolder, MailSettings, Mailer, SetupError, SmsSettings, Texter};
@@ -38,6 +40,7 @@ pub struct Settings {
     pub accounts: Accounts,
     pub api: repute_api::Settings,
     pub disputes: Disputes,
+    pub watches: Watches,
     pub geo: Geo,
     pub http: server::Limits,
     pub import: ListLimits,
@@ -82,6 +85,7 @@ impl Default for Settings {
             accounts: Default::default(),
             api: Default::default(),
             disputes: Default::default(),
+            watches: Default::default(),
             geo: Default::default(),
             http: Default::default(),
             import: Default::default(),
@@ -174,6 +178,7 @@ impl Settings {
             public_url,
             accounts: self.accounts.clone(),
             disputes: self.disputes.clone(),
+            watches: self.watches.clone(),
             quotas: self.quotas.clone(),
             score: self.score.clone(),
             standing: self.standing,

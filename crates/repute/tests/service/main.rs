@@ -15,4 +15,5 @@ mod needs_lab;
 mod relay;
 mod standing;
 mod subscriptions;
+mod watches;
 mod web;

@@ -1,4 +1,4 @@
-//! A mail server and an SMS carrier on loopback, which keep what they are given.
+//! A mail server, an SMS carrier and a webhook's receiver, which keep what they are given.
 
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicU16, AtomicUsize, Ordering};
@@ -27,19 +27,22 @@ struct Desk {
 
 impl PostOffice {
     pub(crate) async fn smtp() -> Self {
-        Self::open(speak_smtp).await
+        Self::open("127.0.0.1:0", speak_smtp).await
     }
 
     pub(crate) async fn carrier() -> Self {
-        Self::open(speak_http).await
+        Self::receiver_at("127.0.0.1:0").await
     }
 
-    async fn open<F>(speak: fn(BufReader<TcpStream>, Arc<Desk>) -> F) -> Self
+    pub(crate) async fn receiver_at(address: &str) -> Self {
+        Self::open(address, speak_http).await
+    }
+
+    async fn open<F>(address: &str, speak: fn(BufReader<TcpStream>, Arc<Desk>) -> F) -> Self
     where
         F: Future<Output = std::io::Result<()>> + Send + 'static,
     {
-        let (listener, desk) =
-            (TcpListener::bind("127.0.0.1:0").await.unwrap(), Arc::<Desk>::default());
+        let (listener, desk) = (TcpListener::bind(address).await.unwrap(), Arc::<Desk>::default());
         let (address, shared, mut serving) =
             (listener.local_addr().unwrap(), Arc::clone(&desk), JoinSet::new());
         serving.spawn(async move {

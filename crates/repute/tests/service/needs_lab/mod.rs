@@ -23,4 +23,5 @@ mod reverse_dns;
 mod spf;
 mod tls_rpt;
 mod validate;
+mod webhooks;
 mod whoami;

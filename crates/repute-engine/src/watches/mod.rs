@@ -1,0 +1,85 @@
+//! Watched ranges: an account names them, a survey notices their changes, and a digest and a
+//! webhook tell of those.
+
+mod digest;
+mod posting;
+mod survey;
+
+use repute_core::Network;
+use repute_core::audit::Action;
+use repute_core::watch::Watch;
+use repute_store::StoreError;
+pub use repute_store::{StoredNotice, Watched};
+
+use crate::{Caller, Engine, Error, Metered, Result};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum WatchError {
+    #[error("an account may watch {0} ranges; remove one first")]
+    Full(usize),
+    #[error("{0} is too wide; a watched range may be a /{1} at most")]
+    TooWide(Network, u8),
+    #[error("{0} has no public address, so it is never listed")]
+    NotPublic(Network),
+    #[error(transparent)]
+    Service(#[from] Error),
+}
+
+impl From<StoreError> for WatchError {
+    fn from(error: StoreError) -> Self {
+        Self::Service(error.into())
+    }
+}
+
+impl Engine {
+    /// In address order, each with its listing as of the last survey.
+    pub async fn watches(&self, caller: &Caller) -> Result<Vec<Watched>> {
+        Ok(self.store.read().await?.watches_of(caller.member()?.account.id).await?)
+    }
+
+    /// The newest first.
+    pub async fn notices(&self, caller: &Caller, most: usize) -> Result<Vec<StoredNotice>> {
+        Ok(self.store.read().await?.notices_of(caller.member()?.account.id, most).await?)
+    }
+
+    /// Adds a watch, or changes the one for its range. It costs a check, or changing ranges would
+    /// be a free way through the whole list.
+    pub async fn watch(
+        &self,
+        caller: &Caller,
+        watch: &Watch,
+    ) -> std::result::Result<Metered<()>, WatchError> {
+        let (account, range, limits) =
+            (caller.member()?.account.id, watch.range, &self.settings.watches);
+        let widest = if range.is_ipv4() { limits.widest_ipv4 } else { limits.widest_ipv6 };
+        if range.prefix_len() < widest {
+            return Err(WatchError::TooWide(range, widest));
+        }
+        if range.routable_parts().is_empty() {
+            return Err(WatchError::NotPublic(range));
+        }
+        let allowance = self.charge_checks(caller, 1).await?;
+
+        let mut transaction = self.store.write().await?;
+        let watches = transaction.watches_of(account).await?;
+        if watches.iter().filter(|other| other.watch.range != range).count() >= limits.most_ranges {
+            return Err(WatchError::Full(limits.most_ranges));
+        }
+        if watches.iter().all(|other| other.watch != *watch) {
+            transaction.watch(account, watch).await?;
+            self.enact(transaction, caller, Action::RangeWatched, range.to_string()).await?;
+        }
+        Ok(Metered { answer: (), allowance })
+    }
+
+    /// Says whether exactly this range was watched.
+    pub async fn unwatch(&self, caller: &Caller, range: Network) -> Result<bool> {
+        let account = caller.member()?.account.id;
+        let mut transaction = self.store.write().await?;
+        let was_watched = transaction.unwatch(account, range).await?;
+        if was_watched {
+            self.enact(transaction, caller, Action::RangeUnwatched, range.to_string()).await?;
+        }
+        Ok(was_watched)
+    }
+}
