@@ -125,7 +125,7 @@ async fn a_node_that_cannot_apply_the_log_says_that_it_is_behind_until_it_can() 
     let app = monitored(&[]).await;
     app.member(Role::Free).await;
     let readiness = async || {
-        let answer = reqwest::get(format!("http://{}/readyz", app.server.address)).await.unwrap();
+        let answer = app.anonymous().raw(reqwest::Method::GET, "/readyz").send().await.unwrap();
         (answer.status().as_u16(), answer.text().await.unwrap())
     };
     // As a newer version might leave it.

@@ -15,7 +15,7 @@ use self::independent::{Kind, Sighting};
 use crate::harness::{App, Client};
 
 /// Categories, and their severities.
-const THREATS: [(u8, u8); 3] = [(14, 4), (22, 7), (25, 10)];
+const THREATS: [(u8, u8); 3] = [(14, 6), (22, 7), (25, 10)];
 
 struct History {
     app: App,

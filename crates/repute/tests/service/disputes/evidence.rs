@@ -21,7 +21,7 @@ async fn a_report_right_after_the_grant_joins_no_old_burst_and_counts_alone() {
 
     assert_ne!(member.report(LISTED).await.data()["reportId"], old["reportId"]);
     assert_eq!(member.score(LISTED).await, 26);
-    let shown = member.get(&format!("/reports?ip={LISTED}")).await.data();
+    let shown = member.get(&format!("/reports/{LISTED}")).await.data();
     assert_eq!(shown["reports"].as_array().unwrap().len(), 1, "{shown}");
 
     app.accuse(LISTED, 4).await;

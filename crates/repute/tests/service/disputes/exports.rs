@@ -18,7 +18,7 @@ async fn exports(member: &Client) -> Vec<(String, String)> {
     let native = formats.map(|format| format!("/api/v2/blacklist?format={format}"));
     let others = [
         "/api/v2/bans",
-        "/api/v2/blacklist/group",
+        "/api/v2/group-list",
         "/abuseipdb/api/v2/blacklist?confidenceMinimum=75",
         "/abuseipdb/api/v2/check-block?network=203.0.113.0/24",
     ];

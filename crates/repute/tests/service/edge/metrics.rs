@@ -126,11 +126,11 @@ async fn a_mail_that_is_not_taken_waits_in_the_outbox() {
     let smtp = PostOffice::smtp().await;
     let url = format!("smtp://{}", smtp.address);
     let app = monitored(&[("mail.smtp_url", &url), ("mail.from", "relay@example.org")]).await;
-    let mail = json!({"recipient": "a@example.org", "subject": "Code", "body_text": "481516"});
+    let mail = json!({"recipient": "a@example.org", "subject": "Code", "body_text": "481516", "site_url": "https://blog.example"});
     let tries =
         |outcome| format!(r#"repute_deliveries_total{{channel="mail",outcome="{outcome}"}}"#);
     smtp.refuse_with(Some(451));
-    assert!(app.member(Role::Business).await.post("/relay-mail", mail).await.status < 300);
+    app.member(Role::Business).await.post("/relay-mail", mail).await.data();
     await_sample(&app, &tries("postponed"), 1).await;
     app.clock.advance(Period::seconds(1));
     await_sample(&app, r#"repute_oldest_message_seconds{channel="mail"}"#, 1).await;

@@ -59,7 +59,7 @@ async fn pages_and_diagnostics_are_shed_in_their_own_words() {
     let _writer = store.write().await.unwrap();
     let (body, mut waiting) = (format!(r#"{{"ip":"{ATTACKER}"}}"#), Vec::new());
     for _ in 0..2 {
-        waiting.push(open(&app, head(&member, "withdraw", body.len()) + &body).await);
+        waiting.push(open(&app, head(&member, "allowlist", body.len()) + &body).await);
     }
     await_sample(&app, r#"repute_lane_requests{lane="others"}"#, 2).await;
 

@@ -5,18 +5,17 @@ use repute_core::earning::Record;
 use repute_core::source::{Claim, Label};
 use repute_core::testing::network;
 use repute_core::{CategorySet, Period};
-use reqwest::Method;
 use serde_json::json;
 
 use super::{confirm_two, registered, reporter, wait};
-use crate::harness::{Answer, App, Client};
+use crate::harness::{App, Client};
 
 async fn record(app: &App, member: &Client) -> Record {
     reporter(app, member.email()).await.record
 }
 
 async fn withdraw(member: &Client, address: &str) {
-    Answer::to(member.request(Method::DELETE, &format!("/reports?ip={address}"))).await.data();
+    member.post("/withdraw", json!({"ip": address})).await.data();
 }
 
 #[tokio::test]

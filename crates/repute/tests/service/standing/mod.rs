@@ -51,6 +51,8 @@ async fn deserving(app: &App, sensor: &Client) -> Client {
 }
 
 async fn wait(app: &App, days: u32) {
+    // A review that is under way would otherwise end after the wait, and the next come a day late.
+    app.settle().await;
     app.clock.advance(Period::days(days));
     app.settle().await;
 }

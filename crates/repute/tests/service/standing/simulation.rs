@@ -122,7 +122,7 @@ impl World {
         // The attackers go on to others, and so, by luck, does one that was sprayed.
         let mut reports = Vec::from([met_sensor, in_feed, sprayed[0]].map(|it| (&self.sensor, it)));
         reports.extend(self.established.iter().map(|member| (member, met_members)));
-        reports.extend(rng.bool().then_some((&self.sensor, met_honest)));
+        reports.extend(day.is_multiple_of(2).then_some((&self.sensor, met_honest)));
         self.report(reports, false).await;
 
         self.app.clock.advance(Period::hours(20));

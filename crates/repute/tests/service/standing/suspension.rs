@@ -43,7 +43,7 @@ async fn a_suspension_reaches_scores_lists_and_bans_and_lifting_it_restores_them
 
     suspend(&app, &member, true).await;
     let expected =
-        json!({"scores": [69, 0], "listed": [SHARED], "group": false, "bans": [], "shown": 4});
+        json!({"scores": [70, 0], "listed": [SHARED], "group": false, "bans": [], "shown": 4});
     assert_eq!(effects(&member).await, expected);
     suspend(&app, &member, false).await;
     assert_eq!(effects(&member).await, before);

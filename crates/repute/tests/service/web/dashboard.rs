@@ -143,7 +143,7 @@ async fn markup_and_formulas_stay_text_in_pages_and_exports() {
         pages.push(owner.read(&format!("/dashboard/{path}")).await);
     }
     for path in
-        ["accounts/1", "vouches", "protected", "sources", "accounts?q=%22'%3E%3Cscript%3Ealert(1)"]
+        ["accounts/1", "disputes", "protected", "sources", "accounts?q=%22'%3E%3Cscript%3Ealert(1)"]
     {
         pages.push(owner.read(&format!("/admin/{path}")).await);
     }

@@ -77,7 +77,7 @@ async fn a_client_that_stops_reading_loses_its_place_and_never_sees_a_shorter_li
 
 #[tokio::test]
 async fn a_download_that_runs_out_of_time_is_an_error_and_not_an_empty_list() {
-    let (app, firewall) = listing(&[(ATTACKER, 90)]).await;
+    let (app, firewall) = large_list(&[]).await;
     let app = app.restart(|settings| settings.api.download_timeout = Period::seconds(0)).await;
     let firewall = firewall.at(app.server.address);
     firewall.get("/verify-key").await.data();
