@@ -9,7 +9,7 @@ use repute_core::relay::Channel;
 use repute_core::{Period, Timestamp};
 use repute_net::geo::Geo;
 use repute_store::Store;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -26,6 +26,7 @@ use crate::meter::Counters;
 use crate::ranking::Ranker;
 use crate::statistics::Figures;
 use crate::vitals::Events;
+use crate::watches::posting;
 use crate::{Admin, AdminError, Clock, Error, Result, Settings, Transports};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -50,6 +51,7 @@ pub struct Engine {
     pub(crate) enforcer: Enforcer,
     pub(crate) figures: Figures,
     pub(crate) events: Events,
+    pub(crate) postings: Arc<Semaphore>,
     /// Days sealed under a shorter retention stay sealed. Later seals follow from the settings.
     pub(crate) sealed_at_start: parking_lot::Mutex<Timestamp>,
     pub(crate) jobs_planned: AtomicBool,
@@ -57,7 +59,7 @@ pub struct Engine {
 
     loaded: AtomicBool,
     pub(crate) stopping: CancellationToken,
-    tasks: TaskTracker,
+    pub(crate) tasks: TaskTracker,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +94,7 @@ impl Engine {
             enforcer: Enforcer::default(),
             figures: Figures::default(),
             events: Events::default(),
+            postings: Arc::new(Semaphore::new(posting::AT_ONCE)),
             sealed_at_start: Default::default(),
             jobs_planned: AtomicBool::new(false),
             job_turn: Mutex::default(),
@@ -149,7 +152,7 @@ impl Engine {
         self.repeat("surveying watched ranges", |engine| async move {
             engine.survey_watches().await.map(|()| engine.settings.watches.survey_every.into())
         });
-        self.repeat("posting notices", |engine| async move { engine.post_and_rest().await });
+        self.repeat("posting notices", |engine| async move { engine.begin_postings().await });
         for channel in self.transports.served_channels() {
             self.repeat("delivering", move |engine| async move {
                 engine.deliver_next(channel).await.map(|()| Duration::ZERO)

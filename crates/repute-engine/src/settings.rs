@@ -110,6 +110,7 @@ impl Default for Disputes {
 pub struct Watches {
     /// For one account.
     pub most_ranges: usize,
+    pub new_ranges: Rate,
     pub widest_ipv4: u8,
     pub widest_ipv6: u8,
     pub survey_every: Period,
@@ -128,6 +129,7 @@ impl Default for Watches {
     fn default() -> Self {
         Self {
             most_ranges: 10,
+            new_ranges: Rate { most: Limit::Of(20), per: Period::DAY },
             widest_ipv4: 20,
             widest_ipv6: 48,
             survey_every: Period::seconds(30),

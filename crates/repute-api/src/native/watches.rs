@@ -36,7 +36,7 @@ pub(super) async fn watches(
 /// Watch a range
 ///
 /// The account hears by mail and webhook when an address in it becomes listed or clear. Replaces
-/// the entry for the same range. Costs one check.
+/// the entry for the same range. Costs nothing.
 #[utoipa::path(
     post, path = "/watches", tag = "Account",
     request_body(content((WatchRequest = "application/json"), (WatchRequest = "application/x-www-form-urlencoded"))),
@@ -55,7 +55,7 @@ pub(super) async fn watch(
         mail: fields.flag("mail")?.unwrap_or(true),
     };
     match api.engine.watch(&caller, &watch).await {
-        Ok(charged) => Ok(Reply::new(watch.into()).leaving(charged.allowance)),
+        Ok(()) => Ok(Reply::new(watch.into())),
         Err(WatchError::Service(error)) => Err(error.into()),
         Err(error) => Err(BadInput::invalid("ip", error).into()),
     }

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::account::{Standing, Terms};
 use crate::report::{Novelty, Report};
-use crate::{AccountId, ReportId};
+use crate::{AccountId, Network, ReportId};
 
 /// A withdrawn report stays in it, unconfirmed, so that taking back mistakes improves no record.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Record {
     pub reports: u32,
     pub leads: u32,
-    /// The leads that were confirmed; of an IPv6 /64, one at most.
+    /// The leads that were confirmed; of an IPv6 /48, one at most.
     pub confirmed: u32,
     /// The reports that a granted dispute has set aside.
     pub disputed: u32,
@@ -41,8 +41,9 @@ impl Record {
         }
         let having = |novelty| reports.iter().filter(move |report| report.novelty == novelty);
         let confirmed = having(Novelty::Lead)
+            .filter(|lead| lead.set_aside_at.is_none())
             .filter(|lead| by_lead.get(&lead.id).is_some_and(|sequels| confirm(lead, sequels)))
-            .map(|lead| lead.address.subscriber());
+            .map(|lead| Network::new(lead.address, if lead.address.is_ipv4() { 32 } else { 48 }));
         Self {
             reports: reports.len() as u32,
             leads: having(Novelty::Lead).count() as u32,

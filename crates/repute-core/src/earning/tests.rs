@@ -62,12 +62,20 @@ fn nobody_confirms_their_own_lead() {
 }
 
 #[test]
+fn a_lead_that_a_dispute_overturned_is_not_confirmed() {
+    let lead = lead(1, "203.0.113.7");
+    let record =
+        Record::of(&[Report { set_aside_at: Some(lead.received_at), ..lead }], &[sensed(1)]);
+    assert_eq!((record.leads, record.confirmed, record.disputed), (1, 0, 1));
+}
+
+#[test]
 fn only_leads_are_confirmed_and_a_host_counts_once() {
     let reports = [
         lead(1, "203.0.113.7"),
         lead(2, "203.0.113.7"),
         lead(3, "2001:db8::1"),
-        lead(4, "2001:db8::2"),
+        lead(4, "2001:db8:0:ff::2"),
         Report { novelty: Novelty::Known, ..lead(5, "203.0.113.8") },
         Report { novelty: Novelty::Protected, ..lead(6, "203.0.113.9") },
     ];

@@ -30,6 +30,8 @@ pub(crate) enum Attempt<'a> {
     DisputeMailTo(&'a Email),
     DisputeMail,
     AutomaticGrant,
+    NewWatchOf(AccountId),
+    /// Saving its URL counts too, since that has it tried at once.
     WebhookTestOf(AccountId),
 }
 
@@ -55,6 +57,7 @@ impl Attempt<'_> {
             Self::DisputeMailTo(email) => format!("dispute mail to {}", email.mailbox()),
             Self::DisputeMail => "dispute mail".into(),
             Self::AutomaticGrant => "automatic grant".into(),
+            Self::NewWatchOf(account) => format!("new watch of {account}"),
             Self::WebhookTestOf(account) => format!("webhook test of {account}"),
         };
         TokenHash(Sha256::digest(subject).into())
@@ -75,6 +78,7 @@ impl Attempt<'_> {
             Self::DisputeMailTo(_) => disputes.mails_per_recipient,
             Self::DisputeMail => disputes.mails_in_all,
             Self::AutomaticGrant => disputes.automatic_grants,
+            Self::NewWatchOf(_) => watches.new_ranges,
             Self::WebhookTestOf(_) => watches.tests,
         }
     }

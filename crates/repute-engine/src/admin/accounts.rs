@@ -145,12 +145,14 @@ pub(crate) async fn set_terms(
     Ok(())
 }
 
-/// The account's reports stay as evidence, without their comments and origin.
+/// The account's reports stay as evidence, without their comments and origin. An earned standing
+/// ends, since nobody could suspend the account any more.
 pub(crate) async fn erase_account(
     transaction: &mut Transaction,
     account: &Account,
     now: Timestamp,
 ) -> repute_store::Result<()> {
+    set_terms(transaction, account, &Terms { earned: false, ..account.terms }, now).await?;
     transaction.delete_account(account.id).await?;
     transaction.drop_proposal(account.id).await?;
     transaction.delete_links(&account.email).await?;

@@ -5,6 +5,7 @@ pub(crate) mod ruling;
 
 use repute_core::account::Token;
 use repute_core::dispute::{Bar, Decision, Dispute, Plea, Remark, Ruling, scope};
+use repute_core::source::Label;
 use repute_core::{Address, Network};
 use repute_store::{Reader, StoreError, Transaction};
 use repute_tools::ToolError;
@@ -120,8 +121,9 @@ impl Engine {
         transaction: &mut Transaction,
         address: Address,
     ) -> Result<bool> {
-        // Anyone can send a request from a Tor exit.
-        if !self.settings.disputes.grant_first || self.look_up(address).is_tor {
+        // Anyone can send a request from a Tor exit, and so speak for all of its scope.
+        let has_exit = self.index.rules().has_label_in(scope(address), Label::Tor, self.now());
+        if !self.settings.disputes.grant_first || has_exit {
             return Ok(false);
         }
         let attempt = Attempt::AutomaticGrant;

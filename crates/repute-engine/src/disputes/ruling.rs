@@ -1,6 +1,5 @@
 //! Deciding a dispute, whether the operator does it or a setting.
 
-use repute_core::account::Email;
 use repute_core::audit::{Action, Actor, Event};
 use repute_core::dispute::{Clearance, Decision, Dispute, Ruling};
 use repute_store::Transaction;
@@ -36,16 +35,16 @@ pub(crate) fn as_audited(dispute: &Dispute, ruling: &Ruling) -> (Action, String)
     (action, detail.trim_end().into())
 }
 
-/// A ruling that no administrator made on the website goes into the trail of the first account.
+/// A ruling that no administrator made on the website goes into the trail of the first one.
 pub(crate) async fn audit_for_operator(
     transaction: &mut Transaction,
     dispute: &Dispute,
     ruling: &Ruling,
 ) -> Result<()> {
-    if let Some(operator) = transaction.account_by_email(&Email::operator()).await? {
+    if let Some(operator) = transaction.first_administrator().await? {
         let (action, detail) = as_audited(dispute, ruling);
         let event = Event { at: ruling.at, actor: Actor::Operator, address: None, action, detail };
-        transaction.audit(operator.id, &event).await?;
+        transaction.audit(operator, &event).await?;
     }
     Ok(())
 }

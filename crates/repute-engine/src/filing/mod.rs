@@ -89,9 +89,10 @@ impl Engine {
     /// Asks what a check would, since whatever a check or a list shows can be copied.
     fn novelty(&self, address: Address) -> Novelty {
         let check = self.look_up(address);
+        let is_shown = check.assessment.score > 0 || check.last_reported.is_some() || check.is_tor;
         if check.protected_as.is_some() {
             Novelty::Protected
-        } else if check.assessment.score > 0 || check.last_reported.is_some() || check.is_tor {
+        } else if is_shown || self.index.rules().cleared.covers(address) {
             Novelty::Known
         } else {
             Novelty::Lead

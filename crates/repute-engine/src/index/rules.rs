@@ -86,6 +86,13 @@ impl Rules {
             && !self.protected.covers(address)
     }
 
+    /// Whether any address of `range` is given the label.
+    pub(crate) fn has_label_in(&self, range: Network, label: Label, now: Timestamp) -> bool {
+        self.sources_labelled(Some(label), now).any(|ListedSource { claims, .. }| {
+            claims.about(range).is_some() || claims.singles_in(range.addresses()).next().is_some()
+        })
+    }
+
     /// The single addresses that [have the label](Self::has_label), in order.
     pub(crate) fn labelled(&self, label: Label, now: Timestamp) -> Vec<Address> {
         self.sources_labelled(Some(label), now)

@@ -25,12 +25,13 @@ impl Session {
         if self.engine.who_chose(url) == ChosenBy::Stranger {
             vet_url(url).map_err(|refusal| AccountError::Webhook(refusal.to_string()))?;
         }
+        self.engine.attempt(Attempt::WebhookTestOf(self.account().id)).await?;
         let (account, mut transaction) = (self.account().id, self.engine.store.write().await?);
         let secret = match transaction.webhook_of(account).await? {
             Some(webhook) => webhook.secret,
             None => SigningSecret(entropy()?),
         };
-        transaction.set_webhook(account, url, secret).await?;
+        transaction.set_webhook(account, url, secret, self.engine.now()).await?;
         // The rest of a URL is often a secret of its own.
         let origin = url.origin().ascii_serialization();
         Ok(self.conclude(transaction, Action::WebhookChanged, origin).await?)

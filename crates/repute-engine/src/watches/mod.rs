@@ -2,21 +2,24 @@
 //! webhook tell of those.
 
 mod digest;
-mod posting;
+pub(crate) mod posting;
 mod survey;
 
-use repute_core::Network;
 use repute_core::audit::Action;
 use repute_core::watch::Watch;
+use repute_core::{Network, Timestamp};
 use repute_store::StoreError;
 pub use repute_store::{StoredNotice, Watched};
 
-use crate::{Caller, Engine, Error, Metered, Result};
+use crate::accounts::throttle::Attempt;
+use crate::{Caller, Engine, Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum WatchError {
     #[error("an account may watch {0} ranges; remove one first")]
     Full(usize),
+    #[error("the account has added too many ranges; it may add more from {0}")]
+    Rationed(Timestamp),
     #[error("{0} is too wide; a watched range may be a /{1} at most")]
     TooWide(Network, u8),
     #[error("{0} has no public address, so it is never listed")]
@@ -42,13 +45,13 @@ impl Engine {
         Ok(self.store.read().await?.notices_of(caller.member()?.account.id, most).await?)
     }
 
-    /// Adds a watch, or changes the one for its range. It costs a check, or changing ranges would
-    /// be a free way through the whole list.
+    /// Adds a watch, or changes the one for its range. New ranges are rationed, or changing them
+    /// would be a free way through the whole list.
     pub async fn watch(
         &self,
         caller: &Caller,
         watch: &Watch,
-    ) -> std::result::Result<Metered<()>, WatchError> {
+    ) -> std::result::Result<(), WatchError> {
         let (account, range, limits) =
             (caller.member()?.account.id, watch.range, &self.settings.watches);
         let widest = if range.is_ipv4() { limits.widest_ipv4 } else { limits.widest_ipv6 };
@@ -58,18 +61,24 @@ impl Engine {
         if range.routable_parts().is_empty() {
             return Err(WatchError::NotPublic(range));
         }
-        let allowance = self.charge_checks(caller, 1).await?;
 
         let mut transaction = self.store.write().await?;
         let watches = transaction.watches_of(account).await?;
         if watches.iter().filter(|other| other.watch.range != range).count() >= limits.most_ranges {
             return Err(WatchError::Full(limits.most_ranges));
         }
+        if watches.iter().all(|other| other.watch.range != range) {
+            let (subject, rate) = (Attempt::NewWatchOf(account).subject(), limits.new_ranges);
+            let (used, until) = transaction.count_attempt(&subject, rate.per, self.now()).await?;
+            if !rate.most.admits(used, 0) {
+                return Err(WatchError::Rationed(until));
+            }
+        }
         if watches.iter().all(|other| other.watch != *watch) {
             transaction.watch(account, watch).await?;
             self.enact(transaction, caller, Action::RangeWatched, range.to_string()).await?;
         }
-        Ok(Metered { answer: (), allowance })
+        Ok(())
     }
 
     /// Says whether exactly this range was watched.

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use repute_core::Period;
 use repute_core::watch::Webhook;
-use repute_core::{AccountId, Period};
 use repute_net::http::{ChosenBy, HttpClient, Signed, Url};
-use repute_store::StoredNotice;
+use repute_store::{Posting, StoredNotice};
 use serde_json::{Value, json};
-use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::{Engine, Result};
@@ -17,26 +16,32 @@ use crate::{Engine, Result};
 const PATIENCE: Duration = Duration::from_secs(10);
 const LEASE: Period = Period::seconds(30);
 
-/// Receivers that are tried at once, so that a few silent ones hold up the others only briefly.
-const AT_ONCE: usize = 32;
+/// Receivers that are tried at once. Each has one place at most, so a slow one delays no other.
+pub(crate) const AT_ONCE: usize = 64;
 
 impl Engine {
-    /// A slow receiver does not delay a stop. Its claim then simply expires.
-    pub(crate) async fn post_and_rest(self: &Arc<Self>) -> Result<Duration> {
-        let due = self.store.read().await?.due_webhooks(self.now(), AT_ONCE).await?;
-        let rest = if due.is_empty() { Duration::from_secs(1) } else { Duration::ZERO };
-        let tries = JoinSet::from_iter(due.into_iter().map(|it| Arc::clone(self).post_oldest(it)));
-        let outcomes = self.stopping.run_until_cancelled(tries.join_all()).await;
-        outcomes.into_iter().flatten().collect::<Result<()>>().map(|()| rest)
+    /// Begins the tries that are due, and says how long to rest.
+    pub(crate) async fn begin_postings(self: &Arc<Self>) -> Result<Duration> {
+        let (now, room) = (self.now(), self.postings.available_permits());
+        let due = self.store.read().await?.due_webhooks(now, room).await?;
+        for &account in &due {
+            let Ok(place) = Arc::clone(&self.postings).try_acquire_owned() else { break };
+            let mut claiming = self.store.write_unordered().await?;
+            let Some(posting) = claiming.claim_webhook(account, now, now.plus(LEASE)).await? else {
+                continue;
+            };
+            claiming.commit().await?;
+            let engine = Arc::clone(self);
+            // After a stop or a failure of the database, the claim simply expires.
+            self.tasks.spawn(async move {
+                engine.stopping.run_until_cancelled(engine.try_posting(posting)).await;
+                drop(place);
+            });
+        }
+        Ok(Duration::from_millis(if due.is_empty() { 1_000 } else { 100 }))
     }
 
-    async fn post_oldest(self: Arc<Self>, account: AccountId) -> Result<()> {
-        let (mut claiming, now) = (self.store.write_unordered().await?, self.now());
-        let Some(posting) = claiming.claim_webhook(account, now, now.plus(LEASE)).await? else {
-            return Ok(());
-        };
-        claiming.commit().await?;
-
+    async fn try_posting(&self, posting: Posting) -> Result<()> {
         let StoredNotice { id, at, notice, .. } = &posting.notice;
         let event = json!({"type": "watch.changed", "timestamp": at, "data": notice});
         let outcome =

@@ -50,6 +50,11 @@ impl Reader {
         Ok(other.bind(&id).optional(|_| Ok(())).await?.is_some())
     }
 
+    pub async fn first_administrator(&mut self) -> Result<Option<AccountId>> {
+        let first = self.sql("SELECT id FROM accounts WHERE administrator ORDER BY id LIMIT 1");
+        first.optional(|row| row.get("id")).await
+    }
+
     pub async fn account_by_email(&mut self, email: &Email) -> Result<Option<Account>> {
         self.sql("SELECT * FROM accounts WHERE email = ?").bind(email).optional(account).await
     }

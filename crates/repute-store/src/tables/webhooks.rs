@@ -45,15 +45,18 @@ impl Unordered {
         account: AccountId,
         url: &Url,
         secret: SigningSecret,
+        now: Timestamp,
     ) -> Result<()> {
         self.sql(
-            "INSERT INTO webhooks (account_id, url, secret, due_at, tries) VALUES (?, ?, ?, 0, 0)
+            "INSERT INTO webhooks (account_id, url, secret, due_at, tries) VALUES (?, ?, ?, ?, 0)
              ON CONFLICT (account_id) DO UPDATE
-             SET url = excluded.url, secret = excluded.secret, due_at = 0, tries = 0, problem = NULL",
+             SET url = excluded.url, secret = excluded.secret, due_at = excluded.due_at,
+                 tries = 0, problem = NULL",
         )
         .bind(&account)
         .bind(url)
         .bind(&secret)
+        .bind(&now)
         .execute()
         .await
         .map(drop)

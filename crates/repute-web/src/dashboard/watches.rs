@@ -43,7 +43,7 @@ pub(super) async fn watch(visit: Visit) -> Answer {
         mail: !fields.text("mail").is_empty(),
     };
     match visit.engine().watch(&visit.session()?.caller(), &watch).await {
-        Ok(_) => Done::Saved.then_show(PAGE),
+        Ok(()) => Done::Saved.then_show(PAGE),
         Err(WatchError::Service(error)) => Err(error.into()),
         Err(error) => Err(Problem::at("range", error).into()),
     }

@@ -46,7 +46,7 @@ pub(crate) enum Command {
     Disable { email: Email },
     /// Accept a disabled account's keys again
     Enable { email: Email },
-    /// Delete an account and its keys; its reports stay, without their comments
+    /// Delete an account and its keys; its reports stay, without their comments. Suspend a liar first
     Remove { email: Email },
 }
 

@@ -48,7 +48,7 @@ fn endpoints() -> Vec<Endpoint> {
         get("/allowlist", Some(Free), (0, 0, 0)),
         post("/allowlist", json!({"ip": "192.0.2.1"}), Free, (0, 0, 0)),
         get("/watches", Some(Free), (0, 0, 0)),
-        post("/watches", json!({"ip": "192.0.2.0/24"}), Free, (0, 1, 0)),
+        post("/watches", json!({"ip": "192.0.2.0/24"}), Free, (0, 0, 0)),
         post("/watches/remove", json!({"ip": "192.0.2.0/24"}), Free, (0, 0, 0)),
         post("/allowlist/remove", json!({"ip": "192.0.2.1"}), Free, (0, 0, 0)),
         get("/reports/203.0.113.7", Some(Professional), (0, 0, 0)),

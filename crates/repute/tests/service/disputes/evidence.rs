@@ -121,3 +121,35 @@ async fn a_host_that_only_its_network_lists_clears_it_until_three_are_reported_a
     }
     assert!(member.score(FRESH).await >= 75);
 }
+
+#[tokio::test]
+async fn a_grant_shows_in_the_accusers_record_and_makes_no_new_lead() {
+    let app = App::start().await;
+    let (early, late) = (app.member(Role::Free).await, app.member(Role::Free).await);
+    early.report(LISTED).await.data();
+    app.import("feed", &[(LISTED, 90)]).await;
+    app.clear(LISTED).await;
+    late.report(LISTED).await.data();
+
+    for (member, expected) in [(early, (1, 1)), (late, (0, 0))] {
+        let rules = &app.server.engine.settings().standing;
+        let record = app.admin().reporter(member.email(), rules).await.unwrap().record;
+        assert_eq!((record.leads, record.disputed), expected);
+    }
+}
+
+#[tokio::test]
+async fn withdrawing_a_keys_part_of_a_burst_brings_back_none_of_the_rest() {
+    let app = App::start().await;
+    let stolen = app.member(Role::Free).await;
+    let honest = app.another_key(&stolen).await;
+    stolen.report(LISTED).await.data();
+    honest.report_with(LISTED, json!({"categories": [25]})).await.data();
+    app.accuse(LISTED, 5).await;
+    app.clear(LISTED).await;
+    honest.report(LISTED).await.data();
+
+    stolen.post("/withdraw", json!({"since": "2026-06-01T00:00:00Z"})).await.data();
+    assert_eq!(honest.score(LISTED).await, 26);
+    assert_eq!(app.differences(false).await, [""; 0]);
+}

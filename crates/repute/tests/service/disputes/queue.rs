@@ -47,13 +47,14 @@ async fn a_setting_grants_so_many_first_disputes_and_none_from_a_tor_exit() {
     let flags = [("disputes.grant_first", "true"), ("disputes.automatic_grants.most", "1")];
     let app = App::start_with(&flags).await;
     let (member, exit) = (app.member(Role::Free).await, "203.0.113.9");
-    app.import("feed", &[("203.0.113.0/24", 90)]).await;
+    app.import("feed", &[("203.0.113.0/24", 90), ("2001:db8::/64", 90)]).await;
     let claim = Claim { confidence: 0, categories: Default::default(), seen_at: app.clock.now() };
-    let (name, exits) = ("exits".parse().unwrap(), [(network(exit), claim)]);
+    let (name, exits) =
+        ("exits".parse().unwrap(), [exit, "2001:db8::1"].map(|it| (network(it), claim)));
     app.admin().import(&name, Some(Label::Tor), &exits, Period::DAY, drop).await.unwrap();
     app.settle().await;
 
-    for (host, score) in [(exit, 90), (LISTED, 0), ("203.0.113.8", 90)] {
+    for (host, score) in [(exit, 90), ("2001:db8::2", 90), (LISTED, 0), ("203.0.113.8", 90)] {
         app.dispute(host).await.assert_leads_to("/dispute");
         assert_eq!(member.score(host).await, score, "{host}");
     }

@@ -29,6 +29,11 @@ async fn an_account_is_proposed_when_it_is_old_enough_and_promoted_only_by_the_o
     wait(&app, 0).await;
     assert_eq!(member.score("203.0.113.7").await, 26);
     assert_eq!(proposed(&app).await, []);
+
+    // Leaving takes the earned weight along.
+    app.admin().remove_account(member.email()).await.unwrap();
+    wait(&app, 0).await;
+    assert_eq!(app.member(Role::Free).await.score("203.0.113.7").await, 13);
 }
 
 #[tokio::test]

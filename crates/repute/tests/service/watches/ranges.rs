@@ -92,3 +92,15 @@ async fn changes_are_gathered_into_one_digest_an_hour_whichever_node_surveys() {
         |it: &&String| it.contains("listed  203.0.113.8") && it.contains("clear   203.0.113.7");
     assert_eq!((letters.len(), letters.iter().filter(both).count()), (2, 1), "{letters:?}");
 }
+
+#[tokio::test]
+async fn changing_ranges_is_no_way_through_the_list() {
+    let app = App::start_with(&[("watches.new_ranges.most", "1")]).await;
+    let member = watcher(&app, "192.0.2.0/24").await;
+    member.post("/watches", json!({"ip": "192.0.2.0/24", "note": "Rack 4"})).await.data();
+    member.post("/watches/remove", json!({"ip": "192.0.2.0/24"})).await.data();
+    let another = async || member.post("/watches", json!({"ip": "203.0.113.0/24"})).await;
+    another().await.assert_refused(400, "more from 2026-06-02T12:00:00Z");
+    app.clock.advance(Period::DAY);
+    another().await.data();
+}

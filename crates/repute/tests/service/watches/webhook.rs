@@ -51,11 +51,11 @@ async fn a_test_says_at_once_how_it_went_and_cannot_be_sent_without_end() {
     assert_eq!(owner.verify(&receiver.taken(1).await[0]).1["type"], "watch.test");
 
     receiver.refuse_with(Some(302));
-    for _ in 1..10 {
+    for _ in 2..10 {
         owner.browser.post(&path, &[]).await.assert_says(400, "answered 302");
     }
     owner.browser.post(&path, &[]).await.assert_says(429, "too many attempts");
-    assert_eq!(receiver.refused(), 9);
+    assert_eq!(receiver.refused(), 8);
 }
 
 #[tokio::test]

@@ -6,8 +6,8 @@ use reqwest::Method;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 
-use super::{import_many, listing};
-use crate::api::{ATTACKER, eventually, wire};
+use super::import_many;
+use crate::api::{eventually, wire};
 use crate::harness::{App, Client};
 
 /// As JSON, several times what the kernel will buffer for a client that does not read.
