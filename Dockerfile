@@ -18,6 +18,7 @@ USER 10001:10001
 WORKDIR /var/lib/repute
 VOLUME /var/lib/repute
 EXPOSE 8080
-HEALTHCHECK --start-period=15m CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8080/readyz"]
+HEALTHCHECK --start-period=15m CMD curl --fail --silent http://127.0.0.1:8080/readyz \
+    || curl --fail --silent --insecure https://127.0.0.1:8080/readyz
 ENTRYPOINT ["repute"]
 CMD ["serve"]

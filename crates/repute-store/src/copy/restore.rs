@@ -1,9 +1,10 @@
 //! Reads a backup, and puts it in a database's place.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
-use repute_core::KeyId;
+use repute_core::{KeyId, Network};
 use sqlx::SqliteConnection;
 use tempfile::NamedTempFile;
 
@@ -11,19 +12,20 @@ use super::backup::draft_in;
 use super::replace::Replacement;
 use super::{Contents, CopyError, Existing, Progress, Result, connect_to_file, seal};
 use crate::sql::Connection;
-use crate::{Store, migrate};
+use crate::{Reader, Store, migrate};
 
 /// What has happened outside the database, and so cannot be undone by restoring it.
 const BEFORE: &str = "
     CREATE TEMPORARY TABLE held_by_bouncers AS
-        SELECT email, day, networks FROM handouts JOIN accounts ON accounts.id = account_id;
+        SELECT account_id, created_at, day, networks FROM handouts JOIN accounts ON accounts.id = account_id;
     CREATE TEMPORARY TABLE revoked_keys AS SELECT hash FROM api_keys WHERE revoked_at IS NOT NULL";
 
 /// Bouncers still hold what they were sent since the backup, and must be told to drop it. A session
 /// that was ended since, or a link that was used, must not work again.
 const AFTER: &str = "
     INSERT INTO handouts (account_id, day, networks)
-        SELECT id, day, networks FROM held_by_bouncers JOIN accounts USING (email)
+        SELECT id, day, networks FROM held_by_bouncers held
+            JOIN accounts ON id = account_id AND accounts.created_at = held.created_at
         EXCEPT SELECT account_id, day, networks FROM handouts;
     DELETE FROM sessions;
     DELETE FROM links;
@@ -41,6 +43,8 @@ pub struct Restored {
     pub contents: Contents,
     /// Keys that were revoked after the backup was taken.
     pub revived_keys: Vec<KeyId>,
+    /// Ranges that were protected, or cleared by a dispute, after the backup was taken.
+    pub exposed: Vec<Network>,
 }
 
 impl Backup {
@@ -80,7 +84,9 @@ impl Backup {
     ) -> Result<Restored> {
         let mut replacement = Replacement::begin(store, existing).await?;
         replacement.transaction.connection().run_script(BEFORE).await?;
+        let spared_before = spared(&mut replacement.transaction).await?;
         let contents = replacement.fill(&mut self.link, progress).await?;
+        let exposed = &spared_before - &spared(&mut replacement.transaction).await?;
         let revived_keys = replacement
             .transaction
             .sql(
@@ -91,6 +97,11 @@ impl Backup {
             .await?;
         replacement.transaction.connection().run_script(AFTER).await?;
         replacement.commit().await?;
-        Ok(Restored { contents, revived_keys })
+        Ok(Restored { contents, revived_keys, exposed: exposed.into_iter().collect() })
     }
+}
+
+async fn spared(reader: &mut Reader) -> Result<BTreeSet<Network>> {
+    let protected = reader.protected_ranges().await?.into_iter().map(|it| it.range);
+    Ok(protected.chain(reader.clearances().await?.into_iter().map(|(scope, _)| scope)).collect())
 }

@@ -80,6 +80,11 @@ impl Restore {
                 "warning: key {key} was revoked after the backup, and works again; `repute key revoke {key}` revokes it"
             ));
         }
+        for range in restored.exposed {
+            output::remark(format_args!(
+                "warning: {range} was protected or cleared after the backup, and can be listed again"
+            ));
+        }
         Ok(())
     }
 }

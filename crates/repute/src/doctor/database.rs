@@ -32,7 +32,9 @@ pub(super) async fn examine(settings: &Settings, clock: &Clock) -> Vec<Finding> 
         Ok(Ok(found)) => found,
         Ok(Err(error)) => {
             let remedy = match error {
-                StoreError::TooNew { .. } => "Install that version, or restore an older backup.",
+                StoreError::TooNew { .. } => {
+                    "Install that version, or restore an older backup into a new database."
+                }
                 _ if database.file().is_some() => {
                     "Check the setting database, or restore a backup."
                 }

@@ -6,6 +6,7 @@ mod database;
 mod files;
 mod finding;
 mod geo;
+mod https;
 mod mail;
 mod postgres;
 mod proxy;
@@ -49,6 +50,7 @@ impl Doctor {
                 chart.add("files", files::examine(&settings));
                 chart.add("geo", geo::examine(&settings, clock.now()));
                 chart.add("mail", mail::examine(&settings, self.mail_to).await);
+                chart.add("https", https::examine(&settings.tls, clock.now()));
                 chart.add("service", proxy::examine(&settings).await);
             }
             Err(error) => {

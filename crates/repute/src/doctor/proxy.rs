@@ -86,7 +86,8 @@ fn version(url: &PublicUrl, caller: &Caller) -> Finding {
 
 fn forwarding(settings: &Settings, url: &PublicUrl, caller: &Caller) -> Finding {
     let address = caller.address;
-    let expects_a_proxy = !settings.trusted_proxies.is_empty() || url.is_https();
+    let expects_a_proxy =
+        !settings.trusted_proxies.is_empty() || (url.is_https() && !settings.tls.is_on());
     match caller.forwarding {
         Forwarding::Believed => {
             Finding::fine(format!("through the proxy, it sees this caller as {address}"))

@@ -26,6 +26,14 @@ pub(super) fn examine(settings: &Settings, file: Option<&Path>) -> Vec<Finding> 
             "Mend that file, or leave its setting empty to use the built-in data.",
         ));
     }
+    if let Ok(Some(socket)) = settings.metrics.address()
+        && !socket.ip().is_loopback()
+    {
+        findings.push(Finding::warning(
+            format!("whoever reaches {socket} can read the metrics"),
+            "Let only Prometheus through your firewall, or set metrics.listen to a loopback address.",
+        ));
+    }
     findings.extend(public_url(settings));
     findings.extend(settings.trusted_proxies.iter().copied().filter_map(trusted_proxy));
     findings

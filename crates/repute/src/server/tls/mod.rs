@@ -51,6 +51,11 @@ impl TlsSettings {
         ensure!(self.is_on() == has_key, "set both tls.certificate and tls.key, or neither");
         Ok(())
     }
+
+    /// Reads both files as a server would, and says when the certificate expires.
+    pub(crate) fn try_out(&self) -> Result<Timestamp> {
+        Ok(Contents::read(self)?.parse(self)?.expires_at)
+    }
 }
 
 pub(super) struct Tls {

@@ -29,12 +29,14 @@ async fn a_restore_takes_every_running_server_back() {
     program.write("after.txt", "192.0.2.2\n");
     program.ok("import after.txt --source list --confidence 90");
     program.ok(&format!("key revoke {leaked}"));
+    program.ok("protect add 198.51.100.0/28");
     await_blacklist(&watcher, &["192.0.2.2"]).await;
 
     program.run("restore monday").assert_refused("add --replace");
     let restored = program.run("restore monday --replace");
     assert!(restored.success().starts_with("Restored 1 report and 3 accounts"), "{restored:?}");
     assert!(restored.stderr.contains("key 3 was revoked after the backup"), "{restored:?}");
+    assert!(restored.stderr.contains("198.51.100.0/28 was protected"), "{restored:?}");
 
     await_refusal(&late).await;
     for node in [watcher.clone(), watcher.at(second.address)] {

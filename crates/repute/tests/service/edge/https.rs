@@ -145,3 +145,25 @@ async fn the_client_and_the_fleet_trust_a_private_authority_once_it_is_named() {
     // It gets through, and finds that this is no WordPress site.
     assert!(program.run(&fleet).stdout.contains("not as the plugin does"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_doctor_tries_the_files_and_misses_no_proxy() {
+    let (program, authority) = (Program::new().await, Authority::new());
+    let server = serve(&program, &authority).await;
+    let ([certificate, key], address) = (authority.live(), server.address);
+    let doctor = || {
+        let settings = format!("--set tls.certificate={certificate} --set tls.key={key}");
+        let place = format!("--set listen={address} --set public_url=https://{address}");
+        let mut command = program.command(&format!("doctor {settings} {place}"));
+        Outcome::of(command.env("SSL_CERT_FILE", authority.path("ca.pem")))
+    };
+    let report = doctor().success();
+    assert!(
+        report.contains("certificate holds until") && report.contains("no proxy shows"),
+        "{report}"
+    );
+
+    fs::remove_file(&key).unwrap();
+    let Outcome { code, stdout, .. } = doctor();
+    assert!(code == Some(1) && stdout.contains("(tls.key)"), "{stdout}");
+}

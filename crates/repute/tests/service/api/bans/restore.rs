@@ -21,6 +21,7 @@ async fn bans_since_the_backup_are_taken_back_also_by_a_server_that_never_gave_t
     let member = member.at(app.server.address);
     follower.poll(&member, 0).await;
 
+    app.database.tamper("UPDATE accounts SET email = 'moved@example.org'").await;
     let backup = Backup::open(&file, app.database.folder()).await.unwrap();
     backup.restore(&app.database.open().await, Existing::Replace, &|_, _| {}).await.unwrap();
     app.server.engine.catch_up().await.unwrap();
