@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from drills.kit.ground import PATIENCE, Ground
-from drills.kit.postgres import Postgres
 from drills.kit.traffic import Traffic, report, stranger, unknown
 from drills.kit.visitor import Visitor
 from harness import client
 from harness.client import Request
 from harness.process import wait_until
 from harness.results import Figure, Table
+from harness.servers.postgres import Postgres
 from harness.servers.repute import Repute
 
 NODES = 3

@@ -4,10 +4,10 @@ import random
 import time
 
 from drills.kit.ground import Ground
-from drills.kit.postgres import Postgres
 from drills.kit.soundness import inconsistent, lost
 from drills.kit.traffic import Traffic
 from harness.results import Figure, Table
+from harness.servers.postgres import Postgres
 from harness.servers.repute import Repute
 
 CLIENTS = 4

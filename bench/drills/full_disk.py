@@ -8,12 +8,12 @@ from pathlib import Path
 
 from drills.kit.disk import SmallDisk
 from drills.kit.ground import PATIENCE, Ground
-from drills.kit.postgres import Postgres
 from drills.kit.soundness import failed, inconsistent, lost
 from drills.kit.traffic import Traffic
 from harness import BenchError
 from harness.process import output_of, wait_until
 from harness.results import Figure, Table
+from harness.servers.postgres import Postgres
 from harness.servers.repute import Repute
 
 CLIENTS = 3

@@ -164,7 +164,7 @@ def _reads(node: Repute, key: str) -> list[Request]:
         node.get("/blacklist?source=all", key),
         node.get("/blacklist?source=all&format=csv", key),
         node.get("/bans", key),
-        node.get("/bans/changes", key),
+        node.get(f"/bans/changes?cursor={'0' * 32}", key),
         client.get("/crowdsec/v1/decisions/stream?startup=true", {"X-Api-Key": key}),
     ]
 

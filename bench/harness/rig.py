@@ -14,6 +14,7 @@ from harness.load import Contender, Outcome
 from harness.process import wait_until
 from harness.servers.crowdsec import CrowdSec
 from harness.servers.nginx import Nginx
+from harness.servers.postgres import Postgres
 from harness.servers.repute import Repute
 
 
@@ -55,14 +56,24 @@ class Rig(ExitStack):
         server.wait_until_ready()
         return server
 
-    def empty_repute(self, settings: Sequence[str] = ()) -> Repute:
-        server = Repute(self.plan.binary, self._new_folder(), self.plan.geo, settings)
+    def postgres(self) -> Postgres:
+        """With its defaults, on a disk, and in a folder that its own user can reach."""
+        folder = self.enter_context(tempfile.TemporaryDirectory(prefix="repute.", dir="/var/tmp"))
+        server = Postgres(Path(folder), ["fsync=on"])
         self.callback(server.stop)
         server.start()
         return server
 
-    def reported_repute(self, population: Population, settings: Sequence[str] = ()) -> Repute:
-        server = self.empty_repute(settings)
+    def empty_repute(self, settings: Sequence[str] = (), database: str | None = None) -> Repute:
+        server = Repute(self.plan.binary, self._new_folder(), self.plan.geo, settings, database)
+        self.callback(server.stop)
+        server.start()
+        return server
+
+    def reported_repute(
+        self, population: Population, settings: Sequence[str] = (), database: str | None = None
+    ) -> Repute:
+        server = self.empty_repute(settings, database)
         history.store(server, population.known)
         # What is measured is a server that loaded its data, with nothing left over from storing it.
         server.stop()

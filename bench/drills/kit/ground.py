@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from drills.kit.postgres import Postgres
 from harness import CACHE
 from harness.addresses import Population
 from harness.results import Figure
+from harness.servers.postgres import Postgres
 from harness.servers.repute import Repute
 
 # How many seconds to wait for something that must happen, however slow the machine.

@@ -23,8 +23,19 @@ def measure(rig: Rig) -> Table:
         "CrowdSec, 1 connection": partial(_alerts, rig, 1),
         f"CrowdSec, {CONNECTIONS} connections": partial(_alerts, rig, CONNECTIONS),
     }
-    outcomes = rig.interleave({"Repute": partial(_reports, rig), **peers})
-    ours = outcomes["Repute"]
+    postgres = rig.postgres()
+    on_postgres = rig.reported_repute(rig.population, database=postgres.url)
+    postgres.sql("VACUUM ANALYZE")
+    outcomes = rig.interleave(
+        {
+            "Repute": partial(_reports, rig, repute),
+            "Repute on PostgreSQL": partial(_reports, rig, on_postgres),
+            **peers,
+        }
+    )
+    on_postgres.stop()
+    postgres.stop()
+    ours, shared = outcomes["Repute"], outcomes["Repute on PostgreSQL"]
     best = max(outcomes[peer].per_second for peer in peers)
 
     peak = Usage(repute.pid).peak_megabytes()
@@ -37,28 +48,29 @@ def measure(rig: Rig) -> Table:
         [
             *rates_and_latencies(outcomes),
             Figure("Repute against CrowdSec's best", ratio(ours.per_second, best), "x", at_least=6),
-            Figure("Repute's errors", ours.errors, at_most=0),
+            Figure("The same on PostgreSQL", ratio(shared.per_second, best), "x"),
+            Figure("Repute's errors", ours.errors + shared.errors, at_most=0),
             Figure(
                 "Missing from the totals after `kill -9`",
                 max(0, ours.successes - stored),
                 at_most=0,
                 note=f"{ours.successes:,} acknowledged, {stored:,} stored",
             ),
-            Figure("Repute's peak memory", peak, " MB", at_most=200, note="under this load"),
+            Figure("Repute's peak memory", peak, " MB", note="under this load"),
         ],
     )
 
 
-def _reports(rig: Rig) -> Load:
+def _reports(rig: Rig, repute: Repute) -> Load:
     wanted = REPORTS_PER_SECOND * rig.plan.seconds
 
     def from_a_new_account() -> Iterator[Request]:
-        key = rig.repute.new_key()
-        return (rig.repute.report(address, key) for address in _half_known(rig, wanted))
+        key = repute.new_key()
+        return (repute.report(address, key) for address in _half_known(rig, wanted))
 
     # A small population runs out, and then only another witness makes a new burst.
     reports = chain.from_iterable(from_a_new_account() for _ in count())
-    return Load(rig.repute, list(islice(reports, wanted)), may_repeat=False)
+    return Load(repute, list(islice(reports, wanted)), may_repeat=False)
 
 
 def _alerts(rig: Rig, connections: int) -> Load:

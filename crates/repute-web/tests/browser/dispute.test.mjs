@@ -89,7 +89,7 @@ test("the abuse contact gets one mail, however often it is asked for, and disput
   await submit(operator, {}, "Refuse");
   await operator.goto("/admin/disputes/decided");
   await look(operator, "decided");
-  assert.deepEqual([await poll(), mail.inbox().length], [{ banned: [], lifted: [] }, 1]);
+  assert.deepEqual([(await poll("?startup=true")).banned, mail.inbox().length], [[HOSTED], 1]);
 });
 
 test("a host that nobody reported learns that its network lists it", async () => {

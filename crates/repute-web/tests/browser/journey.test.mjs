@@ -9,7 +9,7 @@ import { PASSWORD, openPage, signInByLink, startMailServer, startRepute, submit,
 const EMAIL = "newcomer@example.org";
 const MOVED = "moved@example.org";
 const mail = await startMailServer();
-const repute = await startRepute(["serve"], { "mail.smtp_url": mail.url, "mail.from": "repute@example.org" });
+const repute = await startRepute(["serve"], { "mail.smtp_url": mail.url, "mail.from": "repute@example.org", "watches.survey_every": "1s" });
 const page = await openPage(repute.url);
 
 const look = async (label) => assert.deepEqual(await inspect(page, `journey/${label}`), []);
@@ -118,6 +118,16 @@ test("the operator uploads reports and a list, invites someone and sets a brand"
   const fill = await page.getByRole("button", { name: "Save" }).evaluate((button) => getComputedStyle(button).backgroundColor);
   assert.equal(fill, "rgb(255, 212, 0)");
   await look("brand");
+});
+
+test("a watched range shows what is listed in it, and why its webhook fails", async () => {
+  await page.goto("/dashboard/watches");
+  await submit(page, { URL: "http://203.0.113.99/hook" }, "Save");
+  await submit(page, { "Address or range": "192.0.2.0/24", "Note (optional)": "Rack 4" }, "Watch");
+  await waitFor("the first try", async () => (await page.reload()) && page.getByText("Connection refused").count());
+  await look("watched");
+  await follow("192.0.2.1");
+  assert.equal(new URL(page.url()).pathname, "/ip/192.0.2.1");
 });
 
 test("a refused form keeps what was typed and puts the keyboard on the problem", async () => {

@@ -25,7 +25,7 @@ class Postgres:
         self.port = free_port()
         self.url = self.url_at(self.port)
         self.folder = folder
-        # The drills kill processes, never the machine, so they need no fsync.
+        # Killing processes needs no fsync. A later setting overrides this one.
         self.settings = [f"listen_addresses={HOST}", "unix_socket_directories=", "fsync=off"]
         self.settings += settings
         self._programs = _programs()
