@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-const PAGE: usize = 256;
+const PAGE: usize = 128;
 const GROWTH: usize = 8;
 
 /// `K::default()` must be the lowest key.
@@ -31,7 +31,9 @@ impl<K: Copy + Ord + Default, V> Default for SortedMap<K, V> {
 impl<K: Copy + Ord + Default, V> SortedMap<K, V> {
     pub(super) fn get(&self, key: K) -> Option<&V> {
         let (_, page) = self.pages.range(..=key).next_back()?;
-        page.values.get(page.keys.binary_search(&key).ok()?)
+        // Each step of a binary search would wait for memory; reading straight on waits once.
+        let position = page.keys.iter().filter(|held| **held < key).count();
+        page.values.get(position).filter(|_| page.keys.get(position) == Some(&key))
     }
 
     /// Sets or removes the value of a key.

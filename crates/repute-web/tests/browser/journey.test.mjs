@@ -89,7 +89,7 @@ test("the operator uploads reports and a list, invites someone and sets a brand"
 
   await page.goto("/admin/sources");
   await upload("File", "list.txt", "192.0.2.1\n192.0.2.64/28\n10.0.0.1\n");
-  await submit(page, { Name: "example" }, "Import");
+  await submit(page, { Name: "example", Confidence: "90" }, "Import");
   await look("imported");
   await page.goto("/admin/sources");
   await submit(page, { URL: `${repute.url}/sign-in`, "Name of the subscription": "no-list" }, "Subscribe");

@@ -1,5 +1,7 @@
 //! `repute serve`.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use clap::Args;
 use repute_core::relay::Channel;
@@ -12,6 +14,8 @@ use crate::logging;
 use crate::server::Server;
 use crate::settings::Settings;
 
+const RETURN_MEMORY_EVERY: Duration = Duration::from_secs(5);
+
 #[derive(Args)]
 pub(crate) struct Serve {
     /// The address and port to answer on [default: 127.0.0.1:8080]
@@ -22,7 +26,12 @@ pub(crate) struct Serve {
 pub(crate) async fn run(settings: Settings) -> Result<()> {
     until_stopped(&settings, async |server| {
         start(server).await?;
-        std::future::pending().await
+        // The allocator returns freed memory only when it is asked for more, which a node that
+        // only answers checks never does.
+        loop {
+            mimalloc::collect(true);
+            tokio::time::sleep(RETURN_MEMORY_EVERY).await;
+        }
     })
     .await
 }
