@@ -17,6 +17,9 @@ pub struct Settings {
     pub most_bulk_checks: usize,
     /// Reports on one page.
     pub most_per_page: usize,
+    pub default_per_page: usize,
+    pub default_search_results: usize,
+    pub default_trend_days: u32,
     /// How long a client may take to send a body.
     pub body_timeout: Period,
     /// How long a client may take to read a list.
@@ -33,6 +36,9 @@ impl Default for Settings {
             most_bulk_reports: 10_000,
             most_bulk_checks: 1_000,
             most_per_page: 100,
+            default_per_page: 25,
+            default_search_results: 20,
+            default_trend_days: 30,
             body_timeout: Period::seconds(30),
             download_timeout: Period::minutes(10),
         }

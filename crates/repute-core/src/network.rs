@@ -50,6 +50,11 @@ impl Network {
         }
     }
 
+    /// The /24 or the /48 of an address, which one holder often has whole.
+    pub fn around(address: Address) -> Self {
+        Self::new(address, if address.is_ipv4() { 24 } else { 48 }).unwrap_or(address.into())
+    }
+
     pub fn first(self) -> Address {
         self.0.network().into()
     }

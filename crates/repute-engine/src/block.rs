@@ -31,13 +31,9 @@ impl Engine {
         start: Timestamp,
     ) -> Result<BlockCheck> {
         let in_bulk = caller.member()?.account.terms.role.has(Feature::BulkCheck);
-        let widest = match (range.is_ipv4(), in_bulk) {
-            (true, false) => 24,
-            (true, true) => 16,
-            (false, false) => 64,
-            (false, true) => 48,
-        };
-        if range.prefix_len() < widest {
+        let lists = &self.settings.lists;
+        let widths = if in_bulk { lists.widest_bulk_block } else { lists.widest_block };
+        if let Some(widest) = widths.exceeded_by(range) {
             return Ok(BlockCheck::TooWide { widest });
         }
         self.charge_checks(caller, 1).await?;

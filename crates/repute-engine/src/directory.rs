@@ -56,7 +56,7 @@ fn members(
     let enabled = accounts.into_iter().filter(|(_, account)| !account.terms.disabled);
     let enabled: HashMap<_, _> =
         enabled.map(|(sites, account)| (account.id, (Arc::from(sites), account))).collect();
-    keys.into_iter().filter(|key| key.revoked_at.is_none()).filter_map(move |key| {
+    keys.into_iter().filter(|key| key.is_valid()).filter_map(move |key| {
         let (sites, account) = enabled.get(&key.account)?.clone();
         Some((key.hash, Arc::new(Member::new(account, Some(key), sites))))
     })

@@ -5,7 +5,7 @@ use repute_core::earning::Earning;
 use repute_core::quota::{Limit, Quotas};
 use repute_core::relay::{Backoff, Channel, Volumes};
 use repute_core::score::HalfLife;
-use repute_core::{Period, PublicUrl};
+use repute_core::{Network, Period, PublicUrl};
 use repute_formats::ListLimits;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +49,22 @@ pub struct Accounts {
 pub struct Rate {
     pub most: Limit,
     pub per: Period,
+}
+
+/// The shortest prefix of each family.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Widths {
+    pub ipv4: u8,
+    pub ipv6: u8,
+}
+
+impl Widths {
+    /// The limit, if `range` is wider.
+    pub(crate) fn exceeded_by(self, range: Network) -> Option<u8> {
+        Some(if range.is_ipv4() { self.ipv4 } else { self.ipv6 })
+            .filter(|it| range.prefix_len() < *it)
+    }
 }
 
 impl Default for Accounts {
@@ -111,8 +127,7 @@ pub struct Watches {
     /// For one account.
     pub most_ranges: usize,
     pub new_ranges: Rate,
-    pub widest_ipv4: u8,
-    pub widest_ipv6: u8,
+    pub widest: Widths,
     pub survey_every: Period,
     /// The least time between two digests to one account.
     pub digest_every: Period,
@@ -130,8 +145,7 @@ impl Default for Watches {
         Self {
             most_ranges: 10,
             new_ranges: Rate { most: Limit::Of(20), per: Period::DAY },
-            widest_ipv4: 20,
-            widest_ipv6: 48,
+            widest: Widths { ipv4: 20, ipv6: 48 },
             survey_every: Period::seconds(30),
             digest_every: Period::HOUR,
             retries: [1, 2, 5, 15, 60].map(Period::minutes).into(),
@@ -199,6 +213,9 @@ pub struct Lists {
     /// How many of an account's newest reports make its group list.
     pub most_group_reports: usize,
     pub most_search_results: usize,
+    /// The widest network that `check-block` takes, without and with the plan for bulk checks.
+    pub widest_block: Widths,
+    pub widest_bulk_block: Widths,
     /// How many of an account's newest reports can ban at once.
     pub most_own_reports: usize,
     /// Entries in one account's allowlist.
@@ -218,6 +235,8 @@ impl Default for Lists {
             most_downloads: 64,
             most_group_reports: 10_000,
             most_search_results: 50,
+            widest_block: Widths { ipv4: 24, ipv6: 64 },
+            widest_bulk_block: Widths { ipv4: 16, ipv6: 48 },
             most_own_reports: 100_000,
             most_allowed: 1_000,
             most_polls: 1_000,
@@ -230,12 +249,19 @@ impl Default for Lists {
 #[serde(default, deny_unknown_fields)]
 pub struct Statistics {
     pub attack_map_cache: Period,
+    pub attack_map_countries: usize,
+    pub attack_map_routes: usize,
     pub most_trend_days: u32,
 }
 
 impl Default for Statistics {
     fn default() -> Self {
-        Self { attack_map_cache: Period::minutes(30), most_trend_days: 365 }
+        Self {
+            attack_map_cache: Period::minutes(30),
+            attack_map_countries: 50,
+            attack_map_routes: 30,
+            most_trend_days: 365,
+        }
     }
 }
 

@@ -169,6 +169,9 @@ impl From<AdminError> for Failure {
             AdminError::AccountExists(_) | AdminError::NoSuchAccount(_) => {
                 Problem::at("email", error).into()
             }
+            AdminError::RegistrationClosed => {
+                Problem::new(error).with_status(StatusCode::FORBIDDEN).into()
+            }
             AdminError::Interval(_) => Problem::at("every", error).into(),
             _ => Problem::new(error).into(),
         }

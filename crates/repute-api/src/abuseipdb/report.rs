@@ -49,9 +49,7 @@ pub(super) async fn clear_address(
 
 /// Clients put the parameters in a form, in JSON or in the query.
 async fn fields(api: &Api, query: &Query, request: Request) -> Result<Fields, BadInput> {
-    let payload =
-        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    Ok(Fields::of(&payload).await?.or_from(query))
+    Ok(Fields::read(request, &api.settings).await?.or_from(query))
 }
 
 #[derive(Serialize)]

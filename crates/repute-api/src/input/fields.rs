@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use axum::extract::Request;
 use repute_core::report::Draft;
 use repute_core::text::Quoted;
 use repute_formats::{DateOrder, parse_date};
@@ -10,10 +11,17 @@ use serde_json::{Map, Value};
 
 use super::items::check_depth;
 use super::{BadInput, Payload, Query};
+use crate::Settings;
 
 pub(crate) struct Fields(pub(crate) Map<String, Value>);
 
 impl Fields {
+    /// Reads a body of the usual size.
+    pub(crate) async fn read(request: Request, settings: &Settings) -> Result<Self, BadInput> {
+        Self::of(&Payload::read(request, settings.most_body_bytes, settings.body_timeout).await?)
+            .await
+    }
+
     pub(crate) async fn of(payload: &Payload) -> Result<Self, BadInput> {
         if let Some(parts) = payload.parts().await? {
             Ok(Self::from_form(

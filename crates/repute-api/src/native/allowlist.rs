@@ -9,9 +9,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::envelope::Envelope;
-use super::{Answer, Failure, Reply};
+use super::{Answer, Reply};
 use crate::Api;
-use crate::input::{BadInput, Fields, Payload};
+use crate::input::{BadInput, Fields};
 
 /// Read your allowlist
 ///
@@ -41,7 +41,8 @@ pub(super) async fn allow(
     Extension(caller): Extension<Caller>,
     request: Request,
 ) -> Answer<AllowlistEntry> {
-    let fields = fields(&api, &caller, request).await?;
+    caller.member()?;
+    let fields = Fields::read(request, &api.settings).await?;
     fields.refuse_others(&["ip", "note", "duration", "expiresAt"])?;
     let range = fields.required("ip", str::parse)?;
     let duration: Option<Period> = fields.optional("duration", str::parse)?;
@@ -73,19 +74,9 @@ pub(super) async fn disallow(
     Extension(caller): Extension<Caller>,
     request: Request,
 ) -> Answer<Disallowed> {
-    let ip = fields(&api, &caller, request).await?.required("ip", str::parse)?;
-    Ok(Reply::new(Disallowed { ip, removed: api.engine.disallow(&caller, ip).await? }))
-}
-
-pub(super) async fn fields(
-    api: &Api,
-    caller: &Caller,
-    request: Request,
-) -> Result<Fields, Failure> {
     caller.member()?;
-    let payload =
-        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    Ok(Fields::of(&payload).await?)
+    let ip = Fields::read(request, &api.settings).await?.required("ip", str::parse)?;
+    Ok(Reply::new(Disallowed { ip, removed: api.engine.disallow(&caller, ip).await? }))
 }
 
 #[derive(ToSchema)]

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::envelope::Envelope;
 use super::{Answer, Reply};
 use crate::Api;
-use crate::input::{BadInput, Fields, Payload};
+use crate::input::{BadInput, Fields};
 
 const FIELDS: [&str; 5] =
     ["threshold", "categories", "mostEntries", "ownReports", "ownBanDuration"];
@@ -42,9 +42,7 @@ pub(super) async fn change_policy(
     request: Request,
 ) -> Answer<ShownPolicy> {
     let key = key_of(&caller)?.id;
-    let payload =
-        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    let change = read_change(&Fields::of(&payload).await?)?;
+    let change = read_change(&Fields::read(request, &api.settings).await?)?;
     let policy = api.engine.change_policy(&caller, key, change).await?;
     Ok(Reply::new(policy.ok_or(Error::Unauthorized)?.into()))
 }

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::envelope::Envelope;
 use super::{Answer, Reply};
 use crate::Api;
-use crate::input::{BadInput, Fields, Payload};
+use crate::input::{BadInput, Fields};
 
 /// Report an address
 ///
@@ -27,9 +27,7 @@ pub(super) async fn report(
     request: Request,
 ) -> Answer<Reported> {
     let suspended = caller.member()?.account.terms.suspended;
-    let payload =
-        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    let draft = Fields::of(&payload).await?.draft(None)?;
+    let draft = Fields::read(request, &api.settings).await?.draft(None)?;
     let report = api.engine.vet(&draft).map_err(BadInput::from)?;
     let (categories, echo) = (report.categories, report.comment.is_echo());
 

@@ -14,8 +14,6 @@ use super::{Answer, Reply};
 use crate::Api;
 use crate::input::{BadInput, Query};
 
-const USUAL_PER_PAGE: usize = 25;
-
 /// List the reports on an address
 ///
 /// Newest first. Needs Professional or higher, and costs nothing.
@@ -38,7 +36,8 @@ pub(super) async fn reports(
     let Path(ip) = ip.map_err(|_| BadInput::invalid("ip", "it is not text"))?;
     let ip = ip.parse().map_err(|cause| BadInput::invalid("ip", cause))?;
     let page = query.number("page", 1..=u32::MAX)?.unwrap_or(1);
-    let per_page = query.count("per_page", USUAL_PER_PAGE, api.settings.most_per_page)?;
+    let per_page =
+        query.count("per_page", api.settings.default_per_page, api.settings.most_per_page)?;
 
     let skip = (page as usize - 1).saturating_mul(per_page);
     let ReportPage { reports, total } = api.engine.reports_on(&caller, ip, skip, per_page).await?;

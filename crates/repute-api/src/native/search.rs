@@ -12,8 +12,6 @@ use super::{Answer, Reply};
 use crate::Api;
 use crate::input::Query;
 
-const USUAL_RESULTS: usize = 20;
-
 /// Search the known addresses
 ///
 /// Worst first. Costs one public call, or one check with a key.
@@ -30,8 +28,11 @@ pub(super) async fn search_public(
     Extension(caller): Extension<Caller>,
     query: Query,
 ) -> Answer<Found> {
-    let most =
-        query.count("limit", USUAL_RESULTS, api.engine.settings().lists.most_search_results)?;
+    let most = query.count(
+        "limit",
+        api.settings.default_search_results,
+        api.engine.settings().lists.most_search_results,
+    )?;
     let Metered { answer, allowance } =
         api.engine.search(&caller, query.required("q")?, most).await?;
     let results = answer.iter().map(|check| SearchResult {

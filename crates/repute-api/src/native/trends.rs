@@ -14,8 +14,6 @@ use super::{Answer, Reply};
 use crate::Api;
 use crate::input::Query;
 
-const USUAL_DAYS: u32 = 30;
-
 /// Read reports over time
 ///
 /// The series ends with the present day or hour, in UTC, and includes empty ones. Needs
@@ -39,7 +37,9 @@ pub(super) async fn trends(
     caller.member_with(Feature::Trends)?;
     let most_days = api.engine.settings().statistics.most_trend_days;
     let trend = Trend {
-        days: query.number("days", 1..=most_days)?.unwrap_or(USUAL_DAYS.min(most_days)),
+        days: query
+            .number("days", 1..=most_days)?
+            .unwrap_or(api.settings.default_trend_days.min(most_days)),
         interval: query.optional("interval")?.unwrap_or(Interval::Day),
         address: query.optional("ip")?,
         category: query.optional_with("category", Category::find)?,

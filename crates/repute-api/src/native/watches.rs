@@ -8,11 +8,10 @@ use repute_engine::{Caller, WatchError, Watched};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::allowlist::fields;
 use super::envelope::Envelope;
 use super::{Answer, Reply};
 use crate::Api;
-use crate::input::BadInput;
+use crate::input::{BadInput, Fields};
 
 /// Read your watched ranges
 ///
@@ -47,7 +46,8 @@ pub(super) async fn watch(
     Extension(caller): Extension<Caller>,
     request: Request,
 ) -> Answer<WatchEntry> {
-    let fields = fields(&api, &caller, request).await?;
+    caller.member()?;
+    let fields = Fields::read(request, &api.settings).await?;
     fields.refuse_others(&["ip", "note", "mail"])?;
     let watch = Watch {
         range: fields.required("ip", str::parse)?,
@@ -74,7 +74,8 @@ pub(super) async fn unwatch(
     Extension(caller): Extension<Caller>,
     request: Request,
 ) -> Answer<Unwatched> {
-    let ip = fields(&api, &caller, request).await?.required("ip", str::parse)?;
+    caller.member()?;
+    let ip = Fields::read(request, &api.settings).await?.required("ip", str::parse)?;
     Ok(Reply::new(Unwatched { ip, removed: api.engine.unwatch(&caller, ip).await? }))
 }
 

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::envelope::Envelope;
 use super::{Answer, Reply};
 use crate::Api;
-use crate::input::{BadInput, Fields, Payload};
+use crate::input::{BadInput, Fields};
 
 /// Vouch for an address
 ///
@@ -27,9 +27,7 @@ pub(super) async fn whitelist(
     request: Request,
 ) -> Answer<Vouched> {
     caller.member()?;
-    let payload =
-        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    let fields = Fields::of(&payload).await?;
+    let fields = Fields::read(request, &api.settings).await?;
     let parameter = if fields.text("ip")?.is_some() { "ip" } else { "ipAddress" };
     let address: Address = fields.required(parameter, str::parse)?;
     let public =

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::envelope::Envelope;
 use super::{Answer, Reply};
 use crate::Api;
-use crate::input::{BadInput, Fields, Payload};
+use crate::input::{BadInput, Fields};
 
 /// Withdraw reports
 ///
@@ -29,9 +29,7 @@ pub(super) async fn withdraw(
     request: Request,
 ) -> Answer<Withdrawn> {
     let key = caller.member()?.key.as_ref().map_or(Report::FROM_THE_WEBSITE, |key| key.id);
-    let payload =
-        Payload::read(request, api.settings.most_body_bytes, api.settings.body_timeout).await?;
-    let what = read_withdrawal(&Fields::of(&payload).await?, key)?;
+    let what = read_withdrawal(&Fields::read(request, &api.settings).await?, key)?;
 
     let done = api.engine.withdraw(&caller, what).await?;
     let message = match (done.reports, done.pending) {

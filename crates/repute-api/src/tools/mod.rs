@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 pub(crate) use self::failure::Failure;
-use crate::input::{BadInput, Fields, Payload};
+use crate::input::{BadInput, Fields};
 use crate::output::{JSON, allow_any_origin, json, preflight, write_rate_headers};
 use crate::{Api, Origin};
 
@@ -116,8 +116,6 @@ impl Tools {
         if diagnostic.is_about_the_caller() {
             return Ok(Params::default());
         }
-        let settings = &self.api.settings;
-        let body = Payload::read(request, settings.most_body_bytes, settings.body_timeout).await?;
-        Ok(Params(Fields::of(&body).await?.0))
+        Ok(Params(Fields::read(request, &self.api.settings).await?.0))
     }
 }

@@ -23,6 +23,12 @@ pub struct Key {
     pub policy: Policy,
 }
 
+impl Key {
+    pub fn is_valid(&self) -> bool {
+        self.revoked_at.is_none()
+    }
+}
+
 /// Prints as `web-1 (repute1a2b3c…)`.
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -38,7 +38,35 @@ pub struct Sms {
     pub lifetime: Option<Period>,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum SmsError {
+    #[error("it has more than {} characters", Sms::MOST_CHARACTERS)]
+    TooLong,
+    #[error("it must be up to {} digits", Sms::MOST_DIGITS)]
+    Code,
+}
+
 impl Sms {
+    /// A carrier charges for each 70 to 160 characters, and we charge for one message.
+    const MOST_CHARACTERS: usize = 320;
+    const MOST_DIGITS: usize = 12;
+
+    pub fn plain(to: &Phone, text: &str) -> Result<Self, SmsError> {
+        if text.chars().count() > Self::MOST_CHARACTERS {
+            return Err(SmsError::TooLong);
+        }
+        Ok(Self { to: to.clone(), text: text.into(), lifetime: None })
+    }
+
+    /// A login code that holds for so many minutes.
+    pub fn login(to: &Phone, code: &str, minutes: u16, language: &str) -> Result<Self, SmsError> {
+        if code.len() > Self::MOST_DIGITS || !code.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(SmsError::Code);
+        }
+        let lifetime = Some(Period::minutes(u32::from(minutes).max(1)));
+        Ok(Self { to: to.clone(), text: login_text(code, minutes, language), lifetime })
+    }
+
     /// With its sender's name in front, since carriers show only a number.
     pub fn signed(&self, sender: &Name) -> Self {
         Self { text: format!("{sender}: {}", self.text), ..self.clone() }

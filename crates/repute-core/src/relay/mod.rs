@@ -6,7 +6,7 @@ mod message;
 
 pub use self::backoff::Backoff;
 pub use self::funds::{Bundle, Funds, Payer, Shortfall, Usage, Volumes};
-pub use self::message::{Mail, Message, Phone, PhoneError, Sms, login_text};
+pub use self::message::{Mail, Message, Phone, PhoneError, Sms, SmsError, login_text};
 
 crate::words! {
     pub enum Channel {

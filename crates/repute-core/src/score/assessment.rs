@@ -1,7 +1,7 @@
 //! The formula: from a summary to a score, with the terms that explain it.
 
 use super::testimony::weight;
-use super::{HalfLife, Summary};
+use super::{BLOCKING_THRESHOLD, HalfLife, Summary};
 use crate::Timestamp;
 use crate::account::Standing;
 
@@ -85,13 +85,13 @@ impl Summary {
         let (max_confidence, cap) = if self.witnesses() == 1 && self.sensor_reports() == 0 {
             (49, Constraint::SingleWitness)
         } else if confirming <= CONFIRMING_PRESENCE {
-            (74, Constraint::Unconfirmed)
+            (BLOCKING_THRESHOLD - 1, Constraint::Unconfirmed)
         } else {
             (100, Constraint::Maximum)
         };
-        let report_score = saturate(volume, 3.0, 55.0);
-        let diversity_score = saturate(presence, 4.0, 50.0);
-        let honeypot_bonus = saturate(sensed, 1.0, 20.0);
+        let report_score = saturate(volume, 3.0, Assessment::MOST_FOR_REPORTS.into());
+        let diversity_score = saturate(presence, 4.0, Assessment::MOST_FOR_DIVERSITY.into());
+        let honeypot_bonus = saturate(sensed, 1.0, Assessment::MOST_FOR_SENSORS.into());
         let sum = (report_score + diversity_score + honeypot_bonus).round() as u8;
         Assessment {
             score: sum.min(max_confidence),
@@ -128,6 +128,10 @@ fn saturate(sum: f64, scale: f64, most: f64) -> f64 {
 }
 
 impl Assessment {
+    pub const MOST_FOR_REPORTS: u8 = 55;
+    pub const MOST_FOR_DIVERSITY: u8 = 50;
+    pub const MOST_FOR_SENSORS: u8 = 20;
+
     /// Takes a source's confidence where it is the higher.
     pub fn or_listed_at(self, confidence: u8) -> Self {
         self.raised_to(confidence, Constraint::ListedBySource)

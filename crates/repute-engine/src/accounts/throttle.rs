@@ -49,10 +49,7 @@ impl Attempt<'_> {
             Self::RegistrationOf(email) => format!("registration of {}", email.mailbox()),
             Self::ResetOf(email) => format!("reset of {email}"),
             Self::NewKeyOf(account) => format!("new key of {account}"),
-            Self::DisputeAround(address) => {
-                let network = Network::new(address, if address.is_ipv4() { 24 } else { 48 });
-                format!("dispute from {}", network.unwrap_or(address.into()))
-            }
+            Self::DisputeAround(address) => format!("dispute from {}", Network::around(address)),
             Self::DisputeMailFrom(address) => format!("dispute mail from {}", address.subscriber()),
             Self::DisputeMailTo(email) => format!("dispute mail to {}", email.mailbox()),
             Self::DisputeMail => "dispute mail".into(),

@@ -1,6 +1,6 @@
 //! Letting people in: invitations, and links that reset a password.
 
-use repute_core::account::{Email, Link, Purpose, Role, Token};
+use repute_core::account::{Email, Link, Purpose, Registration, Role, Token};
 use repute_core::audit::Action;
 use repute_core::{LinkId, PublicUrl};
 use repute_store::Transaction;
@@ -17,7 +17,16 @@ impl Admin {
     }
 
     /// Mails the link, and returns it too. It replaces any earlier one to that address.
-    pub async fn invite(&self, email: &Email, role: Role, service: &PublicUrl) -> Result<String> {
+    pub async fn invite(
+        &self,
+        email: &Email,
+        role: Role,
+        registration: Registration,
+        service: &PublicUrl,
+    ) -> Result<String> {
+        if registration == Registration::Closed {
+            return Err(AdminError::RegistrationClosed);
+        }
         let mut transaction = self.store.write().await?;
         if transaction.account_by_email(email).await?.is_some() {
             return Err(AdminError::AccountExists(email.clone()));

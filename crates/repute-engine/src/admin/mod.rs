@@ -104,6 +104,8 @@ pub enum AdminError {
     OwnAccount,
     #[error("this needs your own password")]
     NeedsPassword,
+    #[error("accounts.registration is closed, so no invitation would work")]
+    RegistrationClosed,
     #[error("{0} is not proposed as established")]
     NotProposed(Email),
     #[error("there is no such invitation")]

@@ -56,15 +56,10 @@ impl Session {
         transaction.set_email(account.id, &new).await?;
         transaction.delete_links(&account.email).await?;
         transaction.delete_links(&new).await?;
-        transaction.end_sessions(account.id, Some(self.sign_in.id)).await?;
 
         let detail = format!("{} to {new}", account.email);
-        Letter::EmailChanged(new)
-            .post(&mut transaction, &account.email, &engine.settings.public_url, engine.now())
-            .await?;
-        self.conclude(transaction, Action::EmailChanged, detail).await?;
-        engine.transports.announce(Channel::Mail);
-        Ok(())
+        self.conclude_gravely(transaction, Action::EmailChanged, detail, Letter::EmailChanged(new))
+            .await
     }
 
     async fn live_change(&self, reader: &mut Reader, token: Token) -> Result<Email> {

@@ -24,7 +24,7 @@ impl Session {
 
         let mut transaction = engine.store.write().await?;
         let keys = transaction.keys_of(account).await?;
-        if keys.iter().filter(|key| key.revoked_at.is_none()).count() >= most {
+        if keys.iter().filter(|key| key.is_valid()).count() >= most {
             return Err(AccountError::TooManyKeys(most));
         }
         let key = transaction.insert_key(account, name, &plain, engine.now()).await?;

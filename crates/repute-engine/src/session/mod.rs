@@ -15,11 +15,13 @@ use repute_core::Address;
 use repute_core::account::{Account, SignIn, Token};
 use repute_core::audit::{Action, Event};
 use repute_core::brand::Brand;
+use repute_core::relay::Channel;
 use repute_store::Transaction;
 
 pub use self::activity::DailyUsage;
 pub(crate) use self::business::brand_in_effect;
 pub use self::security::Security;
+use crate::accounts::letters::Letter;
 use crate::admin::Acting;
 use crate::{Admin, Caller, Engine, Error, Member, Result, accounts};
 
@@ -101,6 +103,24 @@ impl Session {
         let mut transaction = self.engine.store.write().await?;
         transaction.end_session(self.sign_in.id).await?;
         self.conclude(transaction, Action::SignedOut, "").await
+    }
+
+    /// Also ends the other sessions, and tells the owner by mail.
+    async fn conclude_gravely(
+        &self,
+        mut transaction: Transaction,
+        action: Action,
+        detail: impl ToString,
+        letter: Letter,
+    ) -> accounts::Result<()> {
+        let (engine, account) = (&self.engine, self.account());
+        transaction.end_sessions(account.id, Some(self.sign_in.id)).await?;
+        letter
+            .post(&mut transaction, &account.email, &engine.settings.public_url, engine.now())
+            .await?;
+        self.conclude(transaction, action, detail).await?;
+        engine.transports.announce(Channel::Mail);
+        Ok(())
     }
 
     /// Commits a change together with its entry in the audit trail.

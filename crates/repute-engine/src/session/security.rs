@@ -37,7 +37,13 @@ impl Session {
         let mut transaction = self.write_confirmed().await?;
         transaction.set_password(self.account().id, &hash).await?;
         transaction.delete_links(&self.account().email).await?;
-        self.conclude_gravely(transaction, Action::PasswordSet, "Your password was changed").await
+        self.conclude_gravely(
+            transaction,
+            Action::PasswordSet,
+            "",
+            Letter::Warning("Your password was changed"),
+        )
+        .await
     }
 
     /// It is stored only once [`Session::add_authenticator`] has seen a code of it.
@@ -62,7 +68,13 @@ impl Session {
         transaction.set_authenticator(self.account().id, Some(authenticator), &hashes).await?;
         transaction.spend_step(self.account().id, step).await?;
         let warning = "An authenticator was added to your account";
-        self.conclude_gravely(transaction, Action::AuthenticatorAdded, warning).await?;
+        self.conclude_gravely(
+            transaction,
+            Action::AuthenticatorAdded,
+            "",
+            Letter::Warning(warning),
+        )
+        .await?;
         Ok(codes)
     }
 
@@ -71,7 +83,13 @@ impl Session {
         let mut transaction = self.write_confirmed().await?;
         transaction.set_authenticator(self.account().id, None, &[]).await?;
         let warning = "The authenticator was removed from your account";
-        self.conclude_gravely(transaction, Action::AuthenticatorRemoved, warning).await
+        self.conclude_gravely(
+            transaction,
+            Action::AuthenticatorRemoved,
+            "",
+            Letter::Warning(warning),
+        )
+        .await
     }
 
     pub async fn sign_out_others(&self) -> Result<()> {
@@ -97,20 +115,5 @@ impl Session {
         }
         transaction.clear_attempts(&Attempt::ConfirmationOf(account).subject()).await?;
         Ok(transaction)
-    }
-
-    /// Also ends the other sessions, and tells the owner by mail.
-    async fn conclude_gravely(
-        &self,
-        mut transaction: Transaction,
-        action: Action,
-        warning: &'static str,
-    ) -> Result<()> {
-        let (engine, account) = (&self.engine, self.account());
-        transaction.end_sessions(account.id, Some(self.sign_in.id)).await?;
-        Letter::Warning(warning)
-            .post(&mut transaction, &account.email, &engine.settings.public_url, engine.now())
-            .await?;
-        Ok(self.conclude(transaction, action, "").await?)
     }
 }

@@ -8,9 +8,6 @@ use repute_core::{Country, Period, Timestamp};
 use super::{first_hour, most_reported};
 use crate::{Engine, Result};
 
-const COUNTRIES: usize = 50;
-const ROUTES: usize = 30;
-
 #[derive(Debug)]
 pub struct AttackMap {
     /// Where reported addresses are, most reported first.
@@ -37,8 +34,16 @@ impl Engine {
         let totals = self.report_totals().await?;
         let routes = self.store.statistics().await?.routes(first_hour(Period::DAY, now)).await?;
         Ok(AttackMap {
-            countries: totals.by_country.iter().copied().take(COUNTRIES).collect(),
-            routes: most_reported(routes).into_iter().take(ROUTES).collect(),
+            countries: totals
+                .by_country
+                .iter()
+                .copied()
+                .take(self.settings.statistics.attack_map_countries)
+                .collect(),
+            routes: most_reported(routes)
+                .into_iter()
+                .take(self.settings.statistics.attack_map_routes)
+                .collect(),
             all_time: totals.all_time,
             today: totals.today,
             taken_at: now,

@@ -54,8 +54,7 @@ impl Engine {
     ) -> std::result::Result<(), WatchError> {
         let (account, range, limits) =
             (caller.member()?.account.id, watch.range, &self.settings.watches);
-        let widest = if range.is_ipv4() { limits.widest_ipv4 } else { limits.widest_ipv6 };
-        if range.prefix_len() < widest {
+        if let Some(widest) = limits.widest.exceeded_by(range) {
             return Err(WatchError::TooWide(range, widest));
         }
         if range.routable_parts().is_empty() {

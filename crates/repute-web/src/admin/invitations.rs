@@ -2,7 +2,6 @@ use askama::Template;
 use repute_core::LinkId;
 use repute_core::account::{Link, Registration, Role};
 use repute_core::relay::Channel;
-use repute_engine::AccountError;
 
 use super::LinkPage;
 use crate::done::Done;
@@ -24,11 +23,9 @@ pub(super) async fn page(visit: Visit) -> Answer {
 }
 
 pub(super) async fn invite(visit: Visit) -> Answer {
-    if visit.registration() == Registration::Closed {
-        return Err(AccountError::RegistrationClosed.into());
-    }
     let (email, role) = (visit.fields.required("email")?, visit.fields.required("role")?);
-    let link = visit.admin()?.invite(&email, role, visit.public_url()).await?;
+    let link =
+        visit.admin()?.invite(&email, role, visit.registration(), visit.public_url()).await?;
     let was_mailed = visit.engine().can_send(Channel::Mail);
     render(LinkPage { visit: &visit, email, link, was_mailed, back: PAGE.into() })
 }

@@ -80,5 +80,5 @@ pub(super) async fn save_policy(Id(id): Id<KeyId>, visit: Visit) -> Answer {
 
 async fn valid_keys(visit: &Visit) -> Result<Vec<Key>, Failure> {
     let keys = visit.session()?.keys().await?;
-    Ok(keys.into_iter().filter(|key| key.revoked_at.is_none()).collect())
+    Ok(keys.into_iter().filter(|key| key.is_valid()).collect())
 }

@@ -33,7 +33,7 @@ pub(super) async fn page(visit: Visit) -> Answer {
     render(OverviewPage {
         visit: &visit,
         account: session.account(),
-        keys: session.keys().await?.iter().filter(|key| key.revoked_at.is_none()).count(),
+        keys: session.keys().await?.iter().filter(|key| key.is_valid()).count(),
         meters: [meter("Checks", checks), meter("Reports", reports)],
     })
 }

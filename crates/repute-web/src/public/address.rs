@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use askama::Template;
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
+use repute_core::score::Assessment;
 use repute_core::score::BLOCKING_THRESHOLD;
 use repute_core::{Address, Category, Network, Timestamp};
 use repute_engine::{Check, Listing, Profile};
@@ -60,14 +61,18 @@ pub(super) async fn show(visit: Visit, typed: Result<Path<String>, PathRejection
             && check.last_reported.is_none()
             && check.protected_as.is_none(),
         terms: [
-            ("Number and severity of reports", assessment.report_score, 55),
-            ("Independent witnesses", assessment.diversity_score, 50),
-            ("Seen by sensors", assessment.honeypot_bonus, 20),
+            (
+                "Number and severity of reports",
+                assessment.report_score,
+                Assessment::MOST_FOR_REPORTS,
+            ),
+            ("Independent witnesses", assessment.diversity_score, Assessment::MOST_FOR_DIVERSITY),
+            ("Seen by sensors", assessment.honeypot_bonus, Assessment::MOST_FOR_SENSORS),
         ],
         timeline: TimelineCard::new(timeline.as_ref()),
         categories,
         listings: &listings,
-        neighbours: Network::new(address, if address.is_ipv4() { 24 } else { 48 }),
+        neighbours: Some(Network::around(address)),
         is_public: !score::is_not_routable(&check),
         is_member: visit.caller.member().is_ok(),
     })

@@ -10,8 +10,11 @@ use crate::form::Problem;
 use crate::visit::render;
 use crate::{Answer, Visit, filters};
 
-const LEAST_SCORES: [(u8, &str); 3] =
-    [(90, "90: only the worst"), (BLOCKING_THRESHOLD, "75: recommended"), (50, "50: strict")];
+const LEAST_SCORES: [(u8, &str); 3] = [
+    (90, "90: safest for unattended blocking"),
+    (BLOCKING_THRESHOLD, "75: the default"),
+    (50, "50: strict"),
+];
 
 #[derive(Template)]
 #[template(path = "public/blacklists.html")]

@@ -113,9 +113,7 @@ impl Command {
                 print_link(&admin.reset_link(&email, &url).await?)
             }
             Self::Invite { email, role } => {
-                let is_closed = settings.accounts.registration == Registration::Closed;
-                ensure!(!is_closed, "accounts.registration is closed, so no invitation would work");
-                print_link(&admin.invite(&email, role, &url).await?)
+                print_link(&admin.invite(&email, role, settings.accounts.registration, &url).await?)
             }
             Self::List => print(admin.accounts().await?),
             Self::Disable { email } => apply(email, disabling(true)).await,

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use repute_core::score::BLOCKING_THRESHOLD;
 use repute_core::source::Label;
+use repute_core::subscription::Subscription;
 use repute_core::{CategorySet, Name, Period};
 use repute_engine::{Clock, Imported};
 use repute_formats::{DateOrder, List, ListError, ListOptions, read_list};
@@ -27,10 +28,10 @@ pub(crate) struct Import {
     #[arg(long, conflicts_with_all = ["confidence", "categories"])]
     label: Option<Label>,
     /// The score of entries without their own; firewalls block from 75
-    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "N", default_value_t = Subscription::USUAL_CONFIDENCE, value_parser = clap::value_parser!(u8).range(..=100))]
     confidence: u8,
     /// How long the entries hold
-    #[arg(long, value_name = "PERIOD", default_value = "14d")]
+    #[arg(long, value_name = "PERIOD", default_value_t = Subscription::USUAL_LIFETIME)]
     expires: Period,
     /// The categories of entries without their own, such as 18,22
     #[arg(long, value_name = "IDS")]

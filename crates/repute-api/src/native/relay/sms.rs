@@ -3,8 +3,7 @@
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::Response;
-use repute_core::Period;
-use repute_core::relay::{Channel, Message, Phone, Sms, login_text};
+use repute_core::relay::{Channel, Message, Phone, Sms};
 use repute_engine::Caller;
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -13,9 +12,6 @@ use super::{Accepted, accept};
 use crate::Api;
 use crate::input::{BadInput, Fields};
 use crate::native::Failure;
-
-/// A carrier charges for each 70 to 160 characters, and we charge for one message.
-const MOST_CHARACTERS: usize = 320;
 
 /// Send an SMS
 ///
@@ -60,29 +56,20 @@ struct LoginCode {
 }
 
 fn read(fields: &Fields) -> Result<Message, BadInput> {
-    let to = fields.required("recipient_phone", str::parse)?;
-    let text = match fields.text("template_code")?.as_deref() {
-        Some("2fa_login") => return login(fields, to).map(Message::Sms),
-        Some(_) => {
-            return Err(BadInput::invalid("template_code", "the only template is 2fa_login"));
-        }
-        None => fields.required("message", |text| match text.chars().count() {
-            ..=MOST_CHARACTERS => Ok(text.to_owned()),
-            _ => Err(format!("it has more than {MOST_CHARACTERS} characters")),
-        })?,
+    let to: Phone = fields.required("recipient_phone", str::parse)?;
+    let sms = match fields.text("template_code")?.as_deref() {
+        Some("2fa_login") => login(fields, &to),
+        Some(_) => Err(BadInput::invalid("template_code", "the only template is 2fa_login")),
+        None => fields.required("message", |text| Sms::plain(&to, text)),
     };
-    Ok(Message::Sms(Sms { to, text, lifetime: None }))
+    sms.map(Message::Sms)
 }
 
-fn login(fields: &Fields, to: Phone) -> Result<Sms, BadInput> {
+fn login(fields: &Fields, to: &Phone) -> Result<Sms, BadInput> {
     let variables = fields.0.get("template_vars").and_then(Value::as_object);
     let variables =
         Fields(variables.ok_or(BadInput::Missing { parameter: "template_vars" })?.clone());
-    let code = variables.required("code", |code| {
-        let is_code = code.len() <= 12 && code.bytes().all(|byte| byte.is_ascii_digit());
-        is_code.then(|| code.to_owned()).ok_or("it must be up to 12 digits")
-    })?;
     let minutes = variables.optional("expiry_min", str::parse)?.unwrap_or(10);
-    let text = login_text(&code, minutes, &variables.text("lang")?.unwrap_or_default());
-    Ok(Sms { to, text, lifetime: Some(Period::minutes(u32::from(minutes).max(1))) })
+    let language = variables.text("lang")?.unwrap_or_default();
+    variables.required("code", |code| Sms::login(to, code, minutes, &language))
 }

@@ -84,6 +84,9 @@ impl DnsReport {
             None if security.is_none() => agreement::judge(check, &groups, &mut findings),
             None => {}
         }
+        if migration.is_some() && groups.iter().all(|it| it.status == DnsStatus::NoSuchName) {
+            agreement::judge(check, &groups, &mut findings);
+        }
         note_failures(&failed, results.len(), &mut findings);
         Ok(Self {
             domain: domain.clone(),

@@ -87,6 +87,8 @@ async fn a_migration_shows_who_lags_and_for_how_long() {
         "updated": ["honest", "honest-ipv6"], "pending": ["stale"],
         "complete": false, "seconds_left": 86400,
     }}));
+    let typo = json!({"domain": "no-such-name.lab", "mode": "migration", "expected_value": "198.51.100.2"});
+    assert!(Endpoint::at("/check").await.post(typo).await.text.contains("Check the spelling"));
 }
 
 #[tokio::test]
