@@ -53,7 +53,7 @@ def rounded(value: float) -> str:
     """Three significant digits, but never fewer than the whole part has."""
     if value == 0 or isinstance(value, int):
         return f"{value:,.0f}"
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(value)))}f}"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(abs(value))))}f}"
 
 
 def ratio(numerator: float, denominator: float) -> float | None:
