@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
-use repute_core::{KeyId, Network};
+use repute_core::KeyId;
 use sqlx::SqliteConnection;
 use tempfile::NamedTempFile;
 
@@ -44,7 +44,7 @@ pub struct Restored {
     /// Keys that were revoked after the backup was taken.
     pub revived_keys: Vec<KeyId>,
     /// Ranges that were protected, or cleared by a dispute, after the backup was taken.
-    pub exposed: Vec<Network>,
+    pub exposed: Vec<String>,
 }
 
 impl Backup {
@@ -101,7 +101,9 @@ impl Backup {
     }
 }
 
-async fn spared(reader: &mut Reader) -> Result<BTreeSet<Network>> {
-    let protected = reader.protected_ranges().await?.into_iter().map(|it| it.range);
-    Ok(protected.chain(reader.clearances().await?.into_iter().map(|(scope, _)| scope)).collect())
+/// As text, so that a damaged row does not stand in the way of a restore.
+async fn spared(reader: &mut Reader) -> Result<BTreeSet<String>> {
+    let ranges =
+        reader.sql("SELECT network FROM protected_ranges UNION SELECT scope FROM clearances");
+    Ok(ranges.all(|row| row.get("network")).await?.into_iter().collect())
 }

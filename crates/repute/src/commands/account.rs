@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use repute_core::Name;
-use repute_core::account::{Account, Email, Licences, Registration, Role, Standing, Terms};
+use repute_core::account::{Account, Email, Licences, Role, Standing, Terms};
 use repute_engine::{Admin, TermsChange};
 
 use super::{administer, let_servers_follow};

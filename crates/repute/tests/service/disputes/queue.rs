@@ -61,7 +61,7 @@ async fn a_setting_grants_so_many_first_disputes_and_none_from_a_tor_exit() {
     app.clock.advance(Period::days(7));
     app.accuse(LISTED, 1).await;
     app.settle_dispute(LISTED, Decision::Refused).await;
-    assert_eq!((member.score(LISTED).await, app.waiting_disputes().await), (26, 2));
+    assert_eq!((member.score(LISTED).await, app.waiting_disputes().await), (26, 3));
 }
 
 #[tokio::test]

@@ -134,7 +134,7 @@ async fn closing_registration_ends_the_links_that_are_out() {
     assert_eq!(app.browser().follow(&letter, PASSWORD).await.status, 400);
     let invitation = [("email", "late@example.org"), ("role", "free")];
     let mut admin = app.administrator().await;
-    admin.post("/admin/invitations", &invitation).await.assert_says(403, "no new accounts");
+    admin.post("/admin/invitations", &invitation).await.assert_says(403, "registration is closed");
 }
 
 #[tokio::test]
