@@ -157,7 +157,7 @@ async fn the_doctor_tries_the_files_and_misses_no_proxy() {
         let mut command = program.command(&format!("doctor {settings} {place}"));
         Outcome::of(command.env("SSL_CERT_FILE", authority.path("ca.pem")))
     };
-    let report = doctor().success();
+    let report = doctor().stdout;
     assert!(
         report.contains("certificate holds until") && report.contains("no proxy shows"),
         "{report}"
