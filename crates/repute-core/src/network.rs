@@ -76,6 +76,11 @@ impl Network {
         self.0.max_prefix_len() - self.0.prefix_len()
     }
 
+    /// Wider than a /8 or a /16, which no one holder has.
+    pub fn is_vast(self) -> bool {
+        self.prefix_len() < if self.is_ipv4() { 8 } else { 16 }
+    }
+
     pub fn is_ipv4(self) -> bool {
         matches!(self.0, IpNet::V4(_))
     }

@@ -2,7 +2,8 @@
 //! a restart, a second node nor parallel requests give anyone more.
 
 use repute_core::account::{Email, TokenHash};
-use repute_core::{AccountId, Address, Network};
+use repute_core::{AccountId, Address, Network, Timestamp};
+use repute_store::Unordered;
 use sha2::{Digest, Sha256};
 
 use super::{AccountError, Result};
@@ -60,7 +61,7 @@ impl Attempt<'_> {
         TokenHash(Sha256::digest(subject).into())
     }
 
-    pub(crate) fn rate(self, settings: &Settings) -> Rate {
+    fn rate(self, settings: &Settings) -> Rate {
         let Settings { accounts, disputes, watches, .. } = settings;
         match self {
             Self::SignInFrom(_) => accounts.sign_ins_per_address,
@@ -90,12 +91,20 @@ impl Engine {
             return Err(AccountError::Throttled { wait: until.since(now) });
         }
         let mut transaction = self.store.write_unordered().await?;
-        let (used, until) = transaction.count_attempt(&subject, rate.per, now).await?;
+        let barred_until = self.count_attempt(&mut transaction, attempt, now).await?;
         transaction.commit().await?;
-        if rate.most.admits(used, 0) {
-            Ok(())
-        } else {
-            Err(AccountError::Throttled { wait: until.since(now) })
-        }
+        barred_until.map_or(Ok(()), |until| Err(AccountError::Throttled { wait: until.since(now) }))
+    }
+
+    /// Counts an attempt in this transaction. If it is one too many, says until when.
+    pub(crate) async fn count_attempt(
+        &self,
+        transaction: &mut Unordered,
+        attempt: Attempt<'_>,
+        now: Timestamp,
+    ) -> repute_store::Result<Option<Timestamp>> {
+        let rate = attempt.rate(&self.settings);
+        let (used, until) = transaction.count_attempt(&attempt.subject(), rate.per, now).await?;
+        Ok((!rate.most.admits(used, 0)).then_some(until))
     }
 }

@@ -85,7 +85,7 @@ pub(crate) async fn replay(
         let began = Instant::now();
         let page =
             store.read().await?.reports_to_replay(as_of, last.as_ref(), REPORTS_A_READ).await?;
-        page.iter().filter_map(|report| then.recall(report)).for_each(|report| replay.add(report));
+        page.iter().for_each(|report| replay.add(then.recall(report)));
         progress(page.len());
         if page.len() < REPORTS_A_READ {
             return Ok(replay.finish());

@@ -39,13 +39,13 @@ impl Then {
         })
     }
 
-    /// The report as it counted, if it did.
-    pub(super) fn recall(&self, report: &ReplayedReport) -> Option<PastReport> {
+    /// The report as it counted.
+    pub(super) fn recall(&self, report: &ReplayedReport) -> PastReport {
         let ReplayedReport { address, account, key, echo, burst, received_at, .. } = *report;
         // The week is judged by all that is known today, such as that a reporter was lying.
         let then = self.standings.get(&account).filter(|_| burst.at <= self.as_of);
         let witness = Witness::new(account, then.copied().unwrap_or(report.standing), key, echo);
         let is_protected = self.protected.covers(address);
-        Some(PastReport { address, is_protected, witness, burst, received_at })
+        PastReport { address, is_protected, witness, burst, received_at }
     }
 }

@@ -126,9 +126,6 @@ impl Engine {
         if !self.settings.disputes.grant_first || has_exit {
             return Ok(false);
         }
-        let attempt = Attempt::AutomaticGrant;
-        let rate = attempt.rate(&self.settings);
-        let (used, _) = transaction.count_attempt(&attempt.subject(), rate.per, self.now()).await?;
-        Ok(rate.most.admits(used, 0))
+        Ok(self.count_attempt(transaction, Attempt::AutomaticGrant, self.now()).await?.is_none())
     }
 }

@@ -39,7 +39,7 @@ impl Engine {
     /// The ranking for a list. It may lag reports by a few seconds, but never a change of
     /// protection or sources.
     pub(crate) async fn ranking_to_enforce(self: &Arc<Self>) -> Result<Arc<Ranking>> {
-        let current = Arc::clone(&self.ranker.current.read());
+        let current = self.ranker.latest();
         let rules = self.index.rules();
         if Arc::ptr_eq(&current.rules, &rules) && is_large(&current, &rules) {
             Ok(current)
@@ -50,7 +50,7 @@ impl Engine {
 
     /// The ranking for figures and searches, which never wait for a large one to be built.
     pub(crate) async fn ranking_at_hand(self: &Arc<Self>) -> Result<Arc<Ranking>> {
-        let current = Arc::clone(&self.ranker.current.read());
+        let current = self.ranker.latest();
         if is_large(&current, &self.index.rules()) {
             Ok(current)
         } else {
@@ -69,8 +69,7 @@ impl Engine {
     /// Returns a ranking with everything that the index held before the call.
     pub(crate) async fn refresh_ranking(self: &Arc<Self>) -> Result<Arc<Ranking>> {
         let turn = Arc::clone(&self.ranker.turn).lock_owned().await;
-        let (current, rules, now) =
-            (Arc::clone(&self.ranker.current.read()), self.index.rules(), self.now());
+        let (current, rules, now) = (self.ranker.latest(), self.index.rules(), self.now());
         let (tick, geo) = (self.tick(&rules, now), self.geo.current());
         let amendable = Arc::ptr_eq(&current.rules, &rules)
             && Arc::ptr_eq(&current.boards.geo, &geo)

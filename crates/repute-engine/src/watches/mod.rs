@@ -67,9 +67,8 @@ impl Engine {
             return Err(WatchError::Full(limits.most_ranges));
         }
         if watches.iter().all(|other| other.watch.range != range) {
-            let (subject, rate) = (Attempt::NewWatchOf(account).subject(), limits.new_ranges);
-            let (used, until) = transaction.count_attempt(&subject, rate.per, self.now()).await?;
-            if !rate.most.admits(used, 0) {
+            let attempt = Attempt::NewWatchOf(account);
+            if let Some(until) = self.count_attempt(&mut transaction, attempt, self.now()).await? {
                 return Err(WatchError::Rationed(until));
             }
         }

@@ -36,7 +36,7 @@ pub(super) async fn protect(visit: Visit) -> Answer {
 /// On a form, a vast range is most likely a slip, which would quietly empty every list.
 fn refuse_slips(range: Network) -> Result<(), Problem> {
     const HINT: &str = "if that is meant, use `repute protect add`";
-    if range.prefix_len() < if range.is_ipv4() { 8 } else { 16 } {
+    if range.is_vast() {
         return Err(Problem::at(
             "range",
             format!("{range} is a large part of the internet; {HINT}"),

@@ -7,9 +7,10 @@ use repute_core::account::Token;
 use repute_core::dispute::{Decision, Dispute, DisputeLink, Remark, scope};
 use repute_core::relay::Channel;
 use repute_core::{Address, Network};
-use repute_engine::{AccountError, DisputeError};
+use repute_engine::DisputeError;
 
 use crate::done::Done;
+use crate::entrance::token;
 use crate::form::Problem;
 use crate::routes::Id;
 use crate::visit::render;
@@ -80,10 +81,6 @@ pub(super) async fn file_by_link(visit: Visit) -> Answer {
     let token = token(&visit)?;
     visit.engine().dispute_by_link(token, visit.fields.required("statement")?).await?;
     to_outcome(token)
-}
-
-fn token(visit: &Visit) -> Result<Token, AccountError> {
-    visit.query.text("token").trim().parse().map_err(|_| AccountError::DeadLink)
 }
 
 fn to_outcome(token: Token) -> Answer {

@@ -74,8 +74,7 @@ fn public_url(settings: &Settings) -> Option<Finding> {
 
 /// No CDN announces a range this wide, and a private one holds no stranger.
 fn trusted_proxy(range: Network) -> Option<Finding> {
-    let is_wide = range.prefix_len() < if range.is_ipv4() { 8 } else { 16 };
-    (is_wide && !range.routable_parts().is_empty()).then(|| {
+    (range.is_vast() && !range.routable_parts().is_empty()).then(|| {
         Finding::problem(
             format!("trusted_proxies holds {range}, so strangers can pose as any address"),
             "List only the addresses of your proxies.",
