@@ -36,6 +36,14 @@ test("no redirect of core gives the slug away", async () => {
   }
 });
 
+test("the 404 is logged, and repute_access_denied is left to the 403", async () => {
+  await hide({ hide_login_response: "not_found" });
+  const denied = site.spy("repute_access_denied");
+  assert.equal((await site.visitor().get("/wp-login.php")).status, 404);
+  assert.deepEqual(denied(), []);
+  assert.deepEqual(await site.sql("SELECT event_type FROM {logs}"), [{ event_type: "access_denied" }]);
+});
+
 test("admin-ajax, admin-post and post passwords keep working", async () => {
   await hide();
   site.snippet("add_action('wp_ajax_nopriv_x', fn () => exit('ajax')); add_action('admin_post_nopriv_x', fn () => exit('post'));");

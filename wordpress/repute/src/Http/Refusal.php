@@ -33,7 +33,7 @@ final class Refusal
      *
      * @param string $context ip_block, reputation, waf, decoy, fake_bot, hidden_login, tor, or an add-on's own.
      * @param array<string, int|string> $details
-     * @param bool $asMissing Answer 404, as if nothing were there.
+     * @param bool $asMissing Answer 404, as if nothing were there. No action announces that.
      */
     public function deny(string $context, array $details = [], bool $asMissing = false): void
     {
@@ -44,9 +44,13 @@ final class Refusal
         $isEnforcing = $this->settings->isEnforcing();
         $event = $isEnforcing ? 'access_denied' : 'would_deny';
         $reference = $this->log->add($event, $address, Severity::Medium, ['context' => $context, ...$details]);
-        if ($isEnforcing) {
-            do_action('repute_access_denied', (string) $address, $context);
-            $asMissing ? $this->page->sendMissing() : $this->page->send($context, $reference);
+        if (!$isEnforcing) {
+            return;
         }
+        if ($asMissing) {
+            $this->page->sendMissing();
+        }
+        do_action('repute_access_denied', (string) $address, $context);
+        $this->page->send($context, $reference);
     }
 }
