@@ -43,6 +43,11 @@ final class AddOn
         }
     }
 
+    public static function loadTranslations(): void
+    {
+        load_plugin_textdomain('repute-pro', false, basename(dirname(self::file())) . '/languages');
+    }
+
     public static function file(): string
     {
         return dirname(__DIR__) . '/repute-pro.php';

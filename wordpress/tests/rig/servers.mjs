@@ -6,9 +6,9 @@ import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { REPOSITORY, RIG } from "./paths.mjs";
 
-export const BINARY = `${REPOSITORY}target/debug/repute`;
+export const BINARY = process.env.REPUTE_TEST_BINARY ?? `${REPOSITORY}target/debug/repute`;
 
-/** Starts target/debug/repute on an empty database, until the end of the test `t`. */
+/** Starts the server on an empty database, until the end of the test `t`. */
 export async function startRepute(t, ...serveArguments) {
   const folder = fs.mkdtempSync(`${RIG}/server-`);
   const database = ["--database", `${folder}/server.db`];

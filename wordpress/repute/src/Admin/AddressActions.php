@@ -47,9 +47,9 @@ final class AddressActions
         if (!$this->whitelist->covers($address)) {
             $hours = $this->settings->int('block_hours');
             $links = $this->blocklist->find($address) === null
-                ? [__('Block', 'repute') => Url::action('block', [...$fields, 'hours' => $hours])]
+                ? [_x('Block', 'verb', 'repute') => Url::action('block', [...$fields, 'hours' => $hours])]
                 : [__('Unblock', 'repute') => Url::action('unblock', ['items' => [(string) $address]])];
-            $links[__('Whitelist', 'repute')] = Url::action('whitelist', $fields);
+            $links[_x('Whitelist', 'verb', 'repute')] = Url::action('whitelist', $fields);
         }
         if ($this->settings->isCommunity() && $address->isPublic()) {
             $links[__('Vouch', 'repute')] = Url::action('vouch', ['address' => (string) $address]);

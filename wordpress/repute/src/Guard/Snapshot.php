@@ -14,6 +14,7 @@ use Repute\Firewall\Exceptions;
 use Repute\Firewall\Policy;
 use Repute\Http\BlockPage;
 use Repute\Http\RestRoute;
+use Repute\Language;
 use Repute\Plugin;
 use Repute\Settings\Settings;
 use Repute\Storage\Database;
@@ -41,10 +42,6 @@ final class Snapshot
 
     public function data(): string
     {
-        $pages = [];
-        foreach (['ip_block', 'reputation', 'waf'] as $context) {
-            $pages[$context] = $this->page->render($context, Guard::REFERENCE);
-        }
         return Folder::SEAL . (string) json_encode([
             'plugin' => Plugin::file(),
             'secret' => self::secret(),
@@ -62,7 +59,7 @@ final class Snapshot
             'home' => (string) parse_url(network_home_url(), PHP_URL_PATH),
             'has_sub_sites' => is_multisite() && !is_subdomain_install(),
             'rest_prefix' => RestRoute::prefix(),
-            'pages' => $pages,
+            'pages' => Language::during(get_locale(), $this->pages(...)),
         ], JSON_INVALID_UTF8_SUBSTITUTE | JSON_HEX_TAG);
     }
 
@@ -87,6 +84,16 @@ final class Snapshot
             }
         } while (count($rows) === self::CHUNK);
         return $files;
+    }
+
+    /** @return array<string, array{html: string, json: string}> By context. */
+    private function pages(): array
+    {
+        $pages = [];
+        foreach (['ip_block', 'reputation', 'waf'] as $context) {
+            $pages[$context] = $this->page->render($context, Guard::REFERENCE);
+        }
+        return $pages;
     }
 
     private static function line(Block $block): string

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\Sensors;
 
+use Repute\Language;
 use Repute\Mail\Mailer;
 use Repute\Settings\Settings;
 
@@ -20,9 +21,13 @@ final class Alerts
     public function send(Signal $signal, int $count): void
     {
         $minutes = $this->settings->int('notify_cooldown');
-        if (!$this->settings->bool('notify_enabled') || !$this->attempts->isFirst('site', 'alert', $minutes * 60)) {
-            return;
+        if ($this->settings->bool('notify_enabled') && $this->attempts->isFirst('site', 'alert', $minutes * 60)) {
+            Language::during(get_locale(), fn () => $this->mail($signal, $count, $minutes));
         }
+    }
+
+    private function mail(Signal $signal, int $count, int $minutes): void
+    {
         /* translators: %s: name of a sensor */
         $subject = sprintf(__('Repute detected: %s', 'repute'), $signal->event->label());
         $text = sprintf(

@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace Repute\TwoFactor;
 
+use Closure;
 use Repute\Http\Visitor;
+use Repute\Language;
 use Repute\Log\Log;
 use Repute\Log\Severity;
 use Repute\Mail\Mailer;
@@ -37,7 +39,7 @@ final class Journal
         $this->add('2fa_method_enabled', $user, Severity::Low, $method->id());
         if (!$method instanceof Recovery) {
             /* translators: %s: name of a method */
-            $this->tell($user, sprintf(__('Second factor added: %s', 'repute'), $method->label()));
+            $this->tell($user, static fn () => sprintf(__('Second factor added: %s', 'repute'), $method->label()));
         }
     }
 
@@ -45,19 +47,19 @@ final class Journal
     {
         $this->add('2fa_method_removed', $user, Severity::Medium, $method->id());
         /* translators: %s: name of a method */
-        $this->tell($user, sprintf(__('Second factor removed: %s', 'repute'), $method->label()));
+        $this->tell($user, static fn () => sprintf(__('Second factor removed: %s', 'repute'), $method->label()));
     }
 
     /** @param string $means profile, cli or constant. */
     public function reset(WP_User $user, string $means): void
     {
         $this->add('2fa_reset', $user, Severity::High, $means);
-        $this->tell($user, __('Your second factor was reset', 'repute'));
+        $this->tell($user, static fn () => __('Your second factor was reset', 'repute'));
     }
 
     public function guessedAt(WP_User $user): void
     {
-        $this->tell($user, __('Several wrong codes were entered for your account', 'repute'));
+        $this->tell($user, static fn () => __('Several wrong codes were entered for your account', 'repute'));
     }
 
     private function add(string $event, WP_User $user, Severity $severity, string $kind): void
@@ -65,13 +67,17 @@ final class Journal
         $this->log->add($event, $this->visitor->address(), $severity, ['kind' => $kind], $user->ID);
     }
 
-    private function tell(WP_User $user, string $news): void
+    /** @param Closure(): string $write Gives the news, and is called in the user's language. */
+    private function tell(WP_User $user, Closure $write): void
     {
-        $this->mailer->send($user->user_email, $news, implode("\n\n", [
-            "$news.",
-            /* translators: 1: user name, 2: site address */
-            sprintf(__('This concerns the account %1$s on %2$s.', 'repute'), $user->user_login, home_url()),
-            __('If you did not expect this, change your password and tell the site\'s administrator.', 'repute'),
-        ]));
+        Language::during(get_user_locale($user), function () use ($user, $write): void {
+            $news = $write();
+            $this->mailer->send($user->user_email, $news, implode("\n\n", [
+                "$news.",
+                /* translators: 1: user name, 2: site address */
+                sprintf(__('This concerns the account %1$s on %2$s.', 'repute'), $user->user_login, home_url()),
+                __('If you did not expect this, change your password and tell the site\'s administrator.', 'repute'),
+            ]));
+        });
     }
 }

@@ -55,7 +55,7 @@ test("hiding the login page tells its new address", async () => {
 });
 
 test("the screens' own words all pass through translation", async () => {
-  site.snippet(php`foreach (['gettext', 'ngettext'] as $filter) { add_filter($filter, fn () => '§'); }`);
+  site.snippet(php`foreach (['gettext', 'gettext_with_context', 'ngettext'] as $filter) { add_filter($filter, fn () => '§'); }`);
   const owner = await signIn(site);
   const left = [];
   for (const page of ["repute", "repute-blocks", "repute-whitelist", "repute-queue", "repute-guard", "repute-setup"]) {

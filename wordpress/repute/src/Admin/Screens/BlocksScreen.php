@@ -71,7 +71,7 @@ final class BlocksScreen implements Screen
             ['kind' => $kinds],
         );
         $page = $this->blocklist->page($input->listing(), Kind::tryFrom($input->text('kind')));
-        $button = Form::button(__('Block', 'repute'), 'block', isPrimary: true);
+        $button = Form::button(_x('Block', 'verb', 'repute'), 'block', isPrimary: true);
         return Html::join(
             Ui::intro(__('These addresses cannot open any page of the site.', 'repute')),
             Ui::card(__('Add a block', 'repute'), AddressActions::form($input, __('Reason', 'repute'), '24', $button)),
@@ -91,7 +91,7 @@ final class BlocksScreen implements Screen
             'blocked_until' => $this->times->relative($block->until),
         ], [
             __('Unblock', 'repute') => Url::action('unblock', ['items' => [$range]]),
-            __('Whitelist', 'repute') => Url::action('whitelist', ['address' => $range]),
+            _x('Whitelist', 'verb', 'repute') => Url::action('whitelist', ['address' => $range]),
         ]);
     }
 

@@ -30,6 +30,7 @@ final class Chart
         $top = self::roundUp($highest);
         $bars = $rows = [];
         foreach ($days as $day => $counts) {
+            /* translators: a day and its month, in the format of PHP's date() */
             $date = (string) wp_date(__('M j', 'repute'), (int) strtotime("$day UTC"), new DateTimeZone('UTC'));
             $bars[] = self::bar($date, $counts, $top);
             $rows[] = [$date, ...array_values(array_map(number_format_i18n(...), $counts))];

@@ -25,11 +25,12 @@ final class Times
         if ($time === null) {
             return Html::join(__('Never', 'repute'));
         }
-        $text = sprintf(
+        $format = $time > $this->clock->now()
             /* translators: %s: a length of time, such as "5 minutes" */
-            $time > $this->clock->now() ? __('in %s', 'repute') : __('%s ago', 'repute'),
-            human_time_diff($time, $this->clock->now()),
-        );
+            ? __('in %s', 'repute')
+            /* translators: %s: a length of time, such as "5 minutes" */
+            : __('%s ago', 'repute');
+        $text = sprintf($format, human_time_diff($time, $this->clock->now()));
         return Html::of('time', $text)->with(['datetime' => gmdate('c', $time), 'title' => self::exact($time)]);
     }
 }

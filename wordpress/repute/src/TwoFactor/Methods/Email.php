@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\TwoFactor\Methods;
 
+use Repute\Language;
 use Repute\Mail\Mailer;
 use Repute\TwoFactor\Refused;
 use WP_User;
@@ -59,7 +60,19 @@ final class Email extends SentCodeMethod
 
     protected function deliver(WP_User $user, string $destination, string $code, int $minutes): void
     {
-        $text = implode("\n\n", [
+        $send = fn (): bool => $this->mailer->send(
+            $destination,
+            __('Your verification code', 'repute'),
+            self::text($user, $code, $minutes),
+        );
+        if (!Language::during(get_user_locale($user), $send)) {
+            throw new Refused(__('The site could not send the email.', 'repute'), 'not_sent', 503);
+        }
+    }
+
+    private static function text(WP_User $user, string $code, int $minutes): string
+    {
+        return implode("\n\n", [
             /* translators: 1: user name, 2: site address */
             sprintf(__('The code for %1$s on %2$s is:', 'repute'), $user->user_login, home_url()),
             $code,
@@ -67,8 +80,5 @@ final class Email extends SentCodeMethod
             sprintf(_n('It is valid for %d minute.', 'It is valid for %d minutes.', $minutes, 'repute'), $minutes),
             __('If you did not ask for it, someone else knows your password. Change it.', 'repute'),
         ]);
-        if (!$this->mailer->send($destination, __('Your verification code', 'repute'), $text)) {
-            throw new Refused(__('The site could not send the email.', 'repute'), 'not_sent', 503);
-        }
     }
 }
