@@ -10,9 +10,6 @@ use RuntimeException;
 /** A list as the server last gave it. */
 final class ServerList
 {
-    /** The settings that say whose lists the site gets. */
-    public const SOURCE = ['mode', 'service_url', 'api_key'];
-
     /** @param list<mixed> $items */
     private function __construct(public readonly array $items, public readonly string $etag)
     {

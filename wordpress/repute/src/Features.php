@@ -4,15 +4,9 @@ declare(strict_types=1);
 
 namespace Repute;
 
-use Repute\Settings\Settings;
-
 /** What the plugin and its add-ons offer, for screens that show what is switched on. */
 final class Features
 {
-    public function __construct(private readonly Settings $settings)
-    {
-    }
-
     /** @return array<string, string> Labels, by the key of the setting that switches the feature. */
     public function all(): array
     {
@@ -24,10 +18,5 @@ final class Features
             '2fa_enabled' => __('Second factor', 'repute'),
             'hide_login_enabled' => __('Hidden login', 'repute'),
         ]);
-    }
-
-    public function isOn(string $feature): bool
-    {
-        return $this->settings->bool($feature);
     }
 }

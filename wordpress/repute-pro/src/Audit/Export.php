@@ -5,16 +5,14 @@ declare(strict_types=1);
 namespace ReputePro\Audit;
 
 use Repute\Csv\Download;
-use Repute\Http\Caching;
 use Repute\Storage\Listing;
 use Repute\Storage\Page;
 use Repute\Storage\Where;
 
-/** Sends the audit log as a file, oldest first and a page at a time, so that its length does not matter. */
+/** Sends the audit log as a file. */
 final class Export
 {
     private const NAME = 'repute-audit-log';
-    private const PAGE = 2000;
 
     public function __construct(private readonly Trail $trail)
     {
@@ -34,22 +32,16 @@ final class Export
 
     public function json(string $search, Where $where): never
     {
-        Caching::forbid();
-        header('Content-Type: application/json; charset=utf-8');
-        header('Content-Disposition: attachment; filename="' . self::NAME . '.json"');
-        header('X-Content-Type-Options: nosniff');
+        Download::begin(self::NAME . '.json', 'application/json');
         $member = static fn (mixed $value): mixed => is_array($value) ? (object) $value : $value;
-        [$number, $separator] = [0, ''];
+        $fetch = fn (Listing $listing): Page => $this->trail->page($listing, $where);
+        $separator = '';
         echo '[';
-        do {
-            $listing = new Listing($search, ++$number, self::PAGE, descending: false);
-            $entries = $this->trail->page($listing, $where)->items;
-            foreach ($entries as $entry) {
-                $object = array_combine(Entry::COLUMNS, array_map($member, $entry->export()));
-                echo "$separator\n", (string) json_encode($object, JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE);
-                $separator = ',';
-            }
-        } while (count($entries) === self::PAGE);
+        foreach (Download::items($search, $fetch) as $entry) {
+            $object = array_combine(Entry::COLUMNS, array_map($member, $entry->export()));
+            echo "$separator\n", (string) json_encode($object, JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE);
+            $separator = ',';
+        }
         exit("\n]\n");
     }
 }

@@ -7,36 +7,15 @@ namespace ReputePro\Audit;
 use Repute\Clock;
 use Repute\Hook;
 use Repute\Html;
+use Repute\Privacy\Source;
 use Repute\Settings\Settings;
 use Repute\Storage\Listing;
 
 /** Serves WordPress's privacy tools with the entries by or about a person. */
-final class Privacy
+final class Privacy extends Source
 {
-    private const PAGE = 200;
-
     public function __construct(private readonly Trail $trail, private readonly Settings $settings)
     {
-    }
-
-    #[Hook('wp_privacy_personal_data_exporters')]
-    public function addExporter(mixed $exporters): mixed
-    {
-        $ours = ['exporter_friendly_name' => AuditScreen::title(), 'callback' => $this->export(...)];
-        return [...(array) $exporters, 'repute-audit' => $ours];
-    }
-
-    #[Hook('wp_privacy_personal_data_erasers')]
-    public function addEraser(mixed $erasers): mixed
-    {
-        $erase = fn (string $email): array => [
-            'items_removed' => $this->trail->erase($email),
-            'items_retained' => false,
-            'messages' => [],
-            'done' => true,
-        ];
-        $ours = ['eraser_friendly_name' => AuditScreen::title(), 'callback' => $erase];
-        return [...(array) $erasers, 'repute-audit' => $ours];
     }
 
     #[Hook('admin_init')]
@@ -50,21 +29,34 @@ final class Privacy
         }
     }
 
-    /** @return array{data: list<array<string, mixed>>, done: bool} */
-    private function export(string $email, int $page = 1): array
+    protected function id(): string
+    {
+        return 'repute-audit';
+    }
+
+    protected function title(): string
+    {
+        return AuditScreen::title();
+    }
+
+    protected function export(string $email, int $page): array
     {
         $accounts = $this->trail->accountsOf($email);
         $listing = new Listing(page: $page, perPage: self::PAGE, descending: false);
-        $items = [];
+        $records = [];
         foreach ($this->trail->page($listing, Trail::concerning($accounts))->items as $entry) {
-            $data = [];
+            $fields = [];
             foreach (array_filter(self::facts($entry, $accounts)) as $name => $value) {
-                $data[] = ['name' => $name, 'value' => esc_html($value)];
+                $fields[] = self::field("$name", $value);
             }
-            $group = ['group_id' => 'repute-audit', 'group_label' => AuditScreen::title()];
-            $items[] = [...$group, 'item_id' => "repute-audit-$entry->id", 'data' => $data];
+            $records[$entry->id] = $fields;
         }
-        return ['data' => $items, 'done' => count($items) < self::PAGE];
+        return $records;
+    }
+
+    protected function erase(string $email): array
+    {
+        return self::erased($this->trail->erase($email));
     }
 
     /**

@@ -7,6 +7,7 @@ namespace ReputePro\Fleet;
 use Repute\Api;
 use Repute\Hook;
 use Repute\Http\Caching;
+use Repute\Http\RestError;
 use Repute\Http\Visitor;
 use Repute\Log\Log;
 use Repute\Log\Severity;
@@ -69,14 +70,7 @@ final class Routes
         $address = $this->api->get(Visitor::class)->address();
         $this->api->get(Log::class)->add('fleet_refused', $address, Severity::Medium, ['context' => $refusal->reason]);
         $errors = $refusal->errors === [] ? [] : ['errors' => (object) $refusal->errors];
-        return new WP_REST_Response(
-            [
-                'code' => "repute_fleet_$refusal->reason",
-                'message' => $refusal->getMessage(),
-                'data' => ['status' => $refusal->status, ...$errors],
-            ],
-            $refusal->status,
-            $refusal->retryAfter === 0 ? [] : ['Retry-After' => (string) $refusal->retryAfter],
-        );
+        $code = "repute_fleet_$refusal->reason";
+        return RestError::of($refusal->status, $code, $refusal->getMessage(), $refusal->retryAfter, $errors);
     }
 }

@@ -60,7 +60,7 @@ final class Sync
     #[Hook('repute_settings_changed')]
     public function followSettings(array $keys): void
     {
-        if (array_intersect($keys, ['group_enabled', ...ServerList::SOURCE]) !== []) {
+        if (array_intersect($keys, ['group_enabled', ...Client::SETTINGS]) !== []) {
             $this->leave();
         }
     }

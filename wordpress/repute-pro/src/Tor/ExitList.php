@@ -55,7 +55,7 @@ final class ExitList
     #[Hook('repute_settings_changed')]
     public function followSettings(array $keys): void
     {
-        if (array_intersect($keys, ['tor_enabled', ...ServerList::SOURCE]) !== []) {
+        if (array_intersect($keys, ['tor_enabled', ...Client::SETTINGS]) !== []) {
             $this->options->delete(self::OPTION);
             $this->scheduler->run(self::JOB);
         }

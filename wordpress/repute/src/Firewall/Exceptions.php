@@ -82,13 +82,7 @@ final class Exceptions
             'rule' => $exception->ruleId,
             'group' => $exception->group,
             'path' => $exception->pathPrefix,
-        ], $this->all());
-    }
-
-    /** @return list<RuleException> */
-    public function all(): array
-    {
-        return array_map(RuleException::fromRow(...), $this->database->rows('SELECT * FROM {waf_exceptions}'));
+        ], array_map(RuleException::fromRow(...), $this->database->rows('SELECT * FROM {waf_exceptions}')));
     }
 
     /** @return Page<RuleException> */

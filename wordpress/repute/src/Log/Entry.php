@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Repute\Log;
 
+use Repute\Filtered;
 use Repute\Sensors\Event;
 use Repute\Storage\Row;
 
@@ -21,7 +22,6 @@ final class Entry
         public readonly string $eventType,
         public readonly Severity $severity,
         public readonly string $address,
-        public readonly int $userId,
         public readonly array $details,
         public readonly int $occurrences,
     ) {
@@ -37,7 +37,6 @@ final class Entry
             $row->string('event_type'),
             Severity::tryFrom($row->string('severity')) ?? Severity::Low,
             $row->string('address'),
-            $row->int('user_id'),
             $row->json('details'),
             $row->int('occurrences'),
         );
@@ -60,12 +59,7 @@ final class Entry
             '2fa_method_enabled' => __('Second factor added', 'repute'),
             '2fa_method_removed' => __('Second factor removed', 'repute'),
             '2fa_reset' => __('Second factor reset', 'repute'),
-            default => self::addedLabel($eventType) ?? $eventType,
+            default => Filtered::labels('repute_event_labels', [])[$eventType] ?? $eventType,
         };
-    }
-
-    private static function addedLabel(string $eventType): ?string
-    {
-        return array_filter((array) apply_filters('repute_event_labels', []), is_string(...))[$eventType] ?? null;
     }
 }

@@ -6,67 +6,55 @@ namespace Repute\Privacy;
 
 use Repute\Admin\View\LogCells;
 use Repute\Clock;
-use Repute\Hook;
 use Repute\Log\Entry;
 use Repute\Log\Log;
 use Repute\Storage\Listing;
 
-/** Serves WordPress's tools for exporting and erasing a person's data: the log rows about their account. */
-final class PersonalData
+/** The log rows about a person's account. */
+final class PersonalData extends Source
 {
-    private const PAGE = 200;
-
     public function __construct(private readonly Log $log)
     {
     }
 
-    #[Hook('wp_privacy_personal_data_exporters')]
-    public function addExporter(mixed $exporters): mixed
+    protected function id(): string
     {
-        $exporter = ['exporter_friendly_name' => __('Security log', 'repute'), 'callback' => $this->export(...)];
-        return is_array($exporters) ? [...$exporters, 'repute' => $exporter] : $exporters;
+        return 'repute-log';
     }
 
-    #[Hook('wp_privacy_personal_data_erasers')]
-    public function addEraser(mixed $erasers): mixed
+    protected function title(): string
     {
-        $eraser = ['eraser_friendly_name' => __('Security log', 'repute'), 'callback' => $this->erase(...)];
-        return is_array($erasers) ? [...$erasers, 'repute' => $eraser] : $erasers;
+        return __('Security log', 'repute');
     }
 
-    /** @return array{data: list<array<string, mixed>>, done: bool} */
-    private function export(string $email, int $page = 1): array
+    protected function export(string $email, int $page): array
     {
         $user = get_user_by('email', $email);
         $listing = new Listing(page: $page, perPage: self::PAGE, descending: false);
-        $entries = $user === false ? [] : $this->log->page($listing, userId: $user->ID)->items;
-        return ['data' => array_map(self::item(...), $entries), 'done' => count($entries) < self::PAGE];
+        $records = [];
+        foreach ($user === false ? [] : $this->log->page($listing, userId: $user->ID)->items as $entry) {
+            $records[$entry->id] = self::fields($entry);
+        }
+        return $records;
     }
 
-    /** @return array<string, mixed> */
-    private static function item(Entry $entry): array
-    {
-        $facts = [
-            __('Time (UTC)', 'repute') => Clock::format($entry->createdAt),
-            __('Event', 'repute') => Entry::label($entry->eventType),
-            __('IP address', 'repute') => $entry->address,
-            ...LogCells::readable($entry),
-        ];
-        // WordPress lets some markup in a value through to the report.
-        $pair = static fn (string $name, string $value): array => ['name' => $name, 'value' => esc_html($value)];
-        return [
-            'group_id' => 'repute-log',
-            'group_label' => __('Security log', 'repute'),
-            'item_id' => "repute-log-$entry->id",
-            'data' => array_map($pair, array_keys($facts), $facts),
-        ];
-    }
-
-    /** @return array{items_removed: bool, items_retained: bool, messages: list<string>, done: bool} */
-    private function erase(string $email): array
+    protected function erase(string $email): array
     {
         $user = get_user_by('email', $email);
-        $isRemoved = $user !== false && $this->log->anonymiseUser($user->ID) > 0;
-        return ['items_removed' => $isRemoved, 'items_retained' => false, 'messages' => [], 'done' => true];
+        return self::erased($user !== false && $this->log->anonymiseUser($user->ID) > 0);
+    }
+
+    /** @return list<array{name: string, value: string}> */
+    private static function fields(Entry $entry): array
+    {
+        $fields = [
+            self::field(__('Time (UTC)', 'repute'), Clock::format($entry->createdAt)),
+            self::field(__('Event', 'repute'), Entry::label($entry->eventType)),
+            self::field(__('IP address', 'repute'), $entry->address),
+        ];
+        foreach (LogCells::readable($entry) as $name => $value) {
+            $fields[] = self::field($name, $value);
+        }
+        return $fields;
     }
 }

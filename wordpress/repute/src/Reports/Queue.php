@@ -101,11 +101,10 @@ final class Queue
     }
 
     /** @return Page<Report> */
-    public function page(Listing $listing, ?Status $status = null, ?int $siteId = null): Page
+    public function page(Listing $listing, ?Status $status = null): Page
     {
         $where = (new Where())
             ->equals('status', $status?->value)
-            ->equals('site_id', $siteId)
             ->search($listing->search, 'address', 'comment', 'last_error');
         $sortable = ['created_at', 'address', 'status', 'tries'];
         return $this->database->page('api_queue', $where, $listing, $sortable, Report::fromRow(...));

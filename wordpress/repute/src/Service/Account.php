@@ -63,7 +63,7 @@ final class Account
     #[Hook('repute_settings_changed')]
     public function followSettings(array $keys): void
     {
-        if (array_intersect($keys, ['mode', 'service_url', 'api_key']) === []) {
+        if (array_intersect($keys, Client::SETTINGS) === []) {
             return;
         }
         $hasKey = $this->settings->string('api_key') !== '';

@@ -11,6 +11,9 @@ use WP_Error;
 /** Calls the server's API. In local mode it calls nobody, except to test a connection. */
 final class Client
 {
+    /** The settings that say who is called, and as whom. */
+    public const SETTINGS = ['mode', 'service_url', 'api_key'];
+
     private const MAX_ANSWER = 8 * 1024 * 1024;
 
     public function __construct(private readonly Settings $settings)

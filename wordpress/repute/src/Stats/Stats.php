@@ -38,10 +38,10 @@ final class Stats
     }
 
     /** @return array<string, int> By UTC date, oldest first, quiet days included. */
-    public function daily(Metric $metric, int $days, ?int $siteId = null): array
+    public function daily(Metric $metric, int $days): array
     {
         $series = array_fill_keys(array_map($this->daysAgo(...), range($days - 1, 0)), 0);
-        $where = $this->period($days, $siteId);
+        $where = $this->period($days, null);
         $sql = "SELECT day, SUM({$metric->value}) AS total FROM {stats} WHERE {$where->sql} GROUP BY day";
         foreach ($this->database->rows($sql, $where->values) as $row) {
             $series[$row->string('day')] = $row->int('total');

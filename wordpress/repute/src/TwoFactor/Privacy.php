@@ -5,15 +5,13 @@ declare(strict_types=1);
 namespace Repute\TwoFactor;
 
 use Repute\Clock;
-use Repute\Hook;
+use Repute\Privacy\Source;
 use Repute\TwoFactor\Methods\SentCodeMethod;
 use WP_User;
 
 /** The second factor's part in WordPress's export and erasure of personal data. */
-final class Privacy
+final class Privacy extends Source
 {
-    private const ID = 'repute-2fa';
-
     public function __construct(
         private readonly Factors $factors,
         private readonly TrustedDevices $devices,
@@ -21,35 +19,33 @@ final class Privacy
     ) {
     }
 
-    /**
-     * @param array<string, mixed> $exporters
-     * @return array<string, mixed>
-     */
-    #[Hook('wp_privacy_personal_data_exporters')]
-    public function addExporter(array $exporters): array
+    protected function id(): string
     {
-        $exporter = ['exporter_friendly_name' => __('Second factor', 'repute'), 'callback' => $this->export(...)];
-        return [...$exporters, self::ID => $exporter];
+        return 'repute-2fa';
     }
 
-    /**
-     * @param array<string, mixed> $erasers
-     * @return array<string, mixed>
-     */
-    #[Hook('wp_privacy_personal_data_erasers')]
-    public function addEraser(array $erasers): array
+    protected function title(): string
     {
-        $eraser = ['eraser_friendly_name' => __('Second factor', 'repute'), 'callback' => $this->erase(...)];
-        return [...$erasers, self::ID => $eraser];
+        return __('Second factor', 'repute');
     }
 
-    /** @return array<string, mixed> */
-    private function export(string $email): array
+    protected function export(string $email, int $page): array
     {
         $user = get_user_by('email', $email);
-        $data = $user === false ? [] : $this->facts($user);
-        $group = ['group_id' => self::ID, 'group_label' => __('Second factor', 'repute'), 'item_id' => self::ID];
-        return ['data' => $data === [] ? [] : [[...$group, 'data' => $data]], 'done' => true];
+        return $user === false ? [] : array_filter([$user->ID => $this->facts($user)]);
+    }
+
+    /** The methods stay: a request is confirmed by mail alone, and must not strip an account's protection. */
+    protected function erase(string $email): array
+    {
+        $user = get_user_by('email', $email);
+        if ($user === false) {
+            return self::erased(false);
+        }
+        $hadDevices = $this->devices->revoke($user->ID) > 0;
+        $hadHistory = $this->stepUp->forget($user);
+        $message = __('The second factor stays until the user is deleted, or it is reset on their profile.', 'repute');
+        return self::erased($hadDevices || $hadHistory, $this->factors->protect($user) ? $message : null);
     }
 
     /** @return list<array{name: string, value: string}> */
@@ -61,32 +57,12 @@ final class Privacy
             $items = $method instanceof SentCodeMethod
                 ? [$method->destination($user, $record)]
                 : $method->items($user, $record);
-            $facts[] = ['name' => $method->label(), 'value' => implode('; ', $items)];
+            $facts[] = self::field($method->label(), implode('; ', $items));
         }
         foreach ($this->devices->of($user) as $device) {
             $value = "{$device->label}; {$device->address}; " . Clock::format($device->lastUsedAt) . ' UTC';
-            $facts[] = ['name' => __('Trusted browser', 'repute'), 'value' => $value];
+            $facts[] = self::field(__('Trusted browser', 'repute'), $value);
         }
         return $facts;
-    }
-
-    /**
-     * The methods stay: a request is confirmed by mail alone, and must not strip an account's protection.
-     *
-     * @return array<string, mixed>
-     */
-    private function erase(string $email): array
-    {
-        $user = get_user_by('email', $email);
-        $hadDevices = $user !== false && $this->devices->revoke($user->ID) > 0;
-        $hadHistory = $user !== false && $this->stepUp->forget($user);
-        $isRetained = $user !== false && $this->factors->protect($user);
-        $message = __('The second factor stays until the user is deleted, or it is reset on their profile.', 'repute');
-        return [
-            'items_removed' => $hadDevices || $hadHistory,
-            'items_retained' => $isRetained,
-            'messages' => $isRetained ? [$message] : [],
-            'done' => true,
-        ];
     }
 }

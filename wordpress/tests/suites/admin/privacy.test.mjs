@@ -13,7 +13,7 @@ async function call(kind, email, page = 1) {
 
 test("a person's log rows are exported page by page, and erased", async () => {
   site.snippet(php`add_action('wp_ajax_nopriv_privacy', fn () => wp_send_json(
-    apply_filters("wp_privacy_personal_data_$_POST[kind]", [])['repute']['callback']($_POST['email'], (int) $_POST['page'])));`);
+    apply_filters("wp_privacy_personal_data_$_POST[kind]", [])['repute-log']['callback']($_POST['email'], (int) $_POST['page'])));`);
   const email = await site.php(php`$log = service(Log\Log::class); $user = get_user_by('login', 'editor');
     $log->add('wrong_password', address('192.0.2.1'), details: ['user' => '<a href=x>'], userId: $user->ID);
     foreach (range(1, 200) as $n) { $log->add('wrong_password', address("198.51.100.$n"), userId: $user->ID); }

@@ -113,7 +113,7 @@ final class DashboardScreen implements Screen
         $schema = $this->schema->all();
         $facts = [];
         foreach (array_intersect_key($this->features->all(), $schema) as $key => $label) {
-            $state = $this->features->isOn($key)
+            $state = $this->settings->bool($key)
                 ? Ui::badge(__('On', 'repute'), 'good')
                 : Ui::badge(__('Off', 'repute'));
             $facts[$label] = Ui::link($state, Url::of('repute-settings', ['tab' => $schema[$key]->section]));

@@ -41,8 +41,7 @@ final class Page
             ? Html::of('a', __('Cancel', 'repute'))->with(['href' => $origin])
             : Html::of('a', __('Back to login', 'repute'))->with(['href' => Handoff::url(['action' => ''])]);
 
-        add_action('login_enqueue_scripts', Assets::enqueue(...));
-        add_filter('login_display_language_dropdown', '__return_false');
+        Assets::prepareLoginFrame();
         $error = $refusal === null ? new WP_Error() : new WP_Error('repute_2fa', esc_html($refusal->getMessage()));
         login_header($title, '', $error);
         echo (string) Html::join($form, $isPopUp ? null : Html::of('p', $back)->with(['id' => 'nav']));

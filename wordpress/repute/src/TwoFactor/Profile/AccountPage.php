@@ -32,8 +32,7 @@ final class AccountPage
         }
         $this->section->act();
         $user = wp_get_current_user();
-        add_action('login_enqueue_scripts', Assets::enqueue(...));
-        add_filter('login_display_language_dropdown', '__return_false');
+        Assets::prepareLoginFrame();
         $reminder = $this->reminder->textFor($user);
         $notice = $reminder === null ? '' : (string) Html::of('p.message', $reminder);
         login_header(__('Second Factor', 'repute'), $notice);

@@ -9,6 +9,7 @@ use Repute\Admin\Input;
 use Repute\Api;
 use Repute\Hook;
 use Repute\Http\Caching;
+use Repute\Http\RestError;
 use Repute\Http\Visitor;
 use Repute\Sensors\Attempts;
 use Repute\Settings\Settings;
@@ -79,15 +80,8 @@ final class Routes
                 : $request->get_body_params();
             return new WP_REST_Response($step(new Input($body)));
         } catch (Refused $refusal) {
-            return new WP_REST_Response(
-                [
-                    'code' => "repute_2fa_{$refusal->reason}",
-                    'message' => $refusal->getMessage(),
-                    'data' => ['status' => $refusal->status],
-                ],
-                $refusal->status,
-                $refusal->retryAfter === 0 ? [] : ['Retry-After' => (string) $refusal->retryAfter],
-            );
+            $code = "repute_2fa_$refusal->reason";
+            return RestError::of($refusal->status, $code, $refusal->getMessage(), $refusal->retryAfter);
         }
     }
 

@@ -15,6 +15,13 @@ final class Assets
         wp_enqueue_script('repute-2fa', $url('two-factor.js'), [], Plugin::VERSION, true);
     }
 
+    /** For a page of ours in the frame of the login page. */
+    public static function prepareLoginFrame(): void
+    {
+        add_action('login_enqueue_scripts', self::enqueue(...));
+        add_filter('login_display_language_dropdown', '__return_false');
+    }
+
     /** The code is drawn in the browser, so the secret reaches no other server. */
     public static function enqueueQrCode(): void
     {
