@@ -14,7 +14,8 @@
       :host([tone="trust"]) { --tone: #11694f; }
       :host([tone="community"]) { --tone: #5b3aa6; }
       :host([tone="contributor"]) { --tone: #a3400f; }
-      :host([variant="banner"]) { display: block; }
+      :host([variant="banner"]), :host([data-in-column]) { display: block; }
+      .badge, .stat { width: fit-content; }
       :host([hidden]), span:empty { display: none; }
       [part="box"] {
         display: flex; gap: .7em; align-items: center; padding: 1em 1.4em; border-radius: .6em;
@@ -47,6 +48,11 @@
     constructor() {
       super();
       this.attachShadow({ mode: "open" }).innerHTML = TEMPLATE;
+    }
+
+    // A block theme centres its column with automatic margins, which an inline box ignores.
+    connectedCallback() {
+      this.toggleAttribute("data-in-column", this.matches(".is-layout-constrained > *"));
     }
 
     attributeChangedCallback() {

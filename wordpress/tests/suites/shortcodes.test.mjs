@@ -77,6 +77,16 @@ test("the four shapes have their own tones, and each tone its colour, icon and w
   assert.ok(badge.height < stat.height && stat.height < shield.height && stat.width < banner.width);
 });
 
+test("a shortcode on a line of its own stays in a block theme's column, and one in a sentence on its line", async () => {
+  await publish("[repute_badge]\n\n[repute_stat]\n\n[repute_shield]\n\n[repute_banner]\n\nSo far [repute_badge]");
+  const page = await browser.open();
+  await page.goto("/seal/");
+  const [badge, stat, shield, banner, inline] = await page.locator("repute-banner [part=box]")
+    .evaluateAll((boxes) => boxes.map((box) => box.getBoundingClientRect().toJSON()));
+  assert.deepEqual([badge.left, stat.left, shield.left], [banner.left, banner.left, banner.left]);
+  assert.ok(badge.width === inline.width && inline.left > banner.left);
+});
+
 test("colours and words can be chosen, and nothing else gets in", async () => {
   const [plain, chosen, bare, hostile] = await show(
     "[repute_banner]",
