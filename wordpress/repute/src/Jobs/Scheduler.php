@@ -10,6 +10,7 @@ use Repute\Hook;
 use Repute\Plugin;
 use Repute\Storage\Database;
 use Repute\Storage\Options;
+use RuntimeException;
 use Throwable;
 
 /** Runs jobs through WP-Cron, on the main site only. Nothing that protects the site waits for one. */
@@ -101,7 +102,9 @@ final class Scheduler
         try {
             ($job->run)();
         } catch (Throwable $failure) {
-            $error = $failure::class . ": {$failure->getMessage()}";
+            // A job throws a plain RuntimeException to tell the owner something. Any other is a fault.
+            $isAdvice = $failure::class === RuntimeException::class && $failure->getMessage() !== '';
+            $error = ($isAdvice ? '' : $failure::class . ': ') . $failure->getMessage();
             error_log("Repute's job {$job->name} failed: $error");
         }
         $this->options->set("job_{$job->name}", ['time' => $this->clock->now(), 'error' => $error]);

@@ -65,5 +65,5 @@ test("a list that nobody has confirmed for a week names nobody", async (t) => {
 
 test("the owner learns that the server has no list", async (t) => {
   await join(t, {}, []);
-  assert.match(site.takeErrors().join(), /knows no Tor exits/);
+  assert.match(site.takeErrors().join(), /failed: The server knows no Tor exits/);
 });
