@@ -15,6 +15,11 @@ const CHANGES_A_STEP: usize = 50;
 
 impl Engine {
     pub async fn survey_watches(self: &Arc<Self>) -> Result<()> {
+        self.notice_changes().await?;
+        self.mail_digests().await
+    }
+
+    async fn notice_changes(self: &Arc<Self>) -> Result<()> {
         let watches = self.store.read().await?.watches().await?;
         if watches.is_empty() {
             return Ok(());
@@ -42,6 +47,6 @@ impl Engine {
             }
             transaction.commit().await?;
         }
-        self.mail_digests().await
+        Ok(())
     }
 }

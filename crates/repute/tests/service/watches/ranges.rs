@@ -94,6 +94,20 @@ async fn changes_are_gathered_into_one_digest_an_hour_whichever_node_surveys() {
 }
 
 #[tokio::test]
+async fn a_waiting_digest_is_mailed_after_the_last_watch_is_removed() {
+    let app = App::start().await;
+    let member = watcher(&app, "203.0.113.0/24").await;
+    for address in ["203.0.113.7", "203.0.113.8"] {
+        app.accuse(address, 5).await;
+        app.survey().await;
+    }
+    member.post("/watches/remove", json!({"ip": "203.0.113.0/24"})).await.data();
+    app.clock.advance(Period::HOUR);
+    app.survey().await;
+    assert!(app.letters(2).await.iter().any(|it| it.contains("listed  203.0.113.8")));
+}
+
+#[tokio::test]
 async fn changing_ranges_is_no_way_through_the_list() {
     let app = App::start_with(&[("watches.new_ranges.most", "1")]).await;
     let member = watcher(&app, "192.0.2.0/24").await;
