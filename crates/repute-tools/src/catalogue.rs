@@ -77,6 +77,8 @@ pub struct Outcome {
     pub json: Box<RawValue>,
     pub text: String,
     pub condition: Condition,
+    /// See [`Report::failure`].
+    pub failure: Option<ToolError>,
     report: Box<dyn Any + Send + Sync>,
 }
 
@@ -152,6 +154,7 @@ impl Outcome {
             json,
             text: text.to_string(),
             condition: report.condition(),
+            failure: report.failure(),
             report: Box::new(report),
         })
     }

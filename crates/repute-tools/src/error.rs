@@ -3,6 +3,8 @@ use std::path::PathBuf;
 
 use repute_net::http::HttpError;
 
+use crate::Finding;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BadParameter {
     #[error("Missing parameter '{0}'.")]
@@ -31,6 +33,9 @@ pub enum ToolError {
     /// Another service answered, and its answer is of no use.
     #[error("{0}")]
     Upstream(String),
+    /// A mail check has its record, but not all that the record leads to.
+    #[error("{0}")]
+    Unfinished(String),
     /// The request has used up its time, queries, DNS bytes or fetches.
     #[error("gave up after {0}")]
     Exhausted(String),
@@ -47,6 +52,7 @@ impl ToolError {
             Self::Dns { .. } | Self::Http(HttpError::Dns { .. }) => "dns_lookup_failed",
             Self::Http(_) => "fetch_failed",
             Self::Upstream(_) => "upstream_failed",
+            Self::Unfinished(_) => Finding::COULD_NOT_CHECK,
             Self::Exhausted(_) => "check_abandoned",
             Self::Internal(_) => "internal_error",
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Condition, Domain};
+use crate::{Condition, Domain, ToolError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -107,6 +107,14 @@ impl Findings {
 
     pub fn iter(&self) -> impl Iterator<Item = &Finding> {
         self.0.iter()
+    }
+
+    /// What kept a mail check with this status from a verdict.
+    pub(crate) fn failure(&self, status: Status) -> Option<ToolError> {
+        let mut unknown = self.iter().filter(|it| it.code == Finding::COULD_NOT_CHECK);
+        let first = unknown.next().filter(|_| status == Status::Error)?;
+        let cause = first.message.trim_start_matches("Could not check ").trim_end_matches('.');
+        Some(ToolError::Unfinished(cause.into()))
     }
 
     /// For a check that found its record.

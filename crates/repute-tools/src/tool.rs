@@ -27,6 +27,11 @@ pub trait Tool: Serialize + ToSchema + Send + Sync + Sized + 'static {
 pub trait Report: Serialize + ToSchema + Send + Sync + 'static {
     fn condition(&self) -> Condition;
 
+    /// The failed look-up for which the API answers with an error instead of this report.
+    fn failure(&self) -> Option<ToolError> {
+        None
+    }
+
     /// Writes the verdict, the evidence and what to change, for a person at a terminal.
     fn describe(&self, text: &mut Text);
 }

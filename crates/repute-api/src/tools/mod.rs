@@ -10,7 +10,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use repute_engine::{Caller, Diagnostics, Meter};
+use repute_engine::{Caller, Diagnostics, Meter, NoVerdict};
 use repute_tools::{DIAGNOSTICS, Diagnostic, Params};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -109,6 +109,9 @@ impl Tools {
             }
         };
         let outcome = self.diagnostics.run(caller, diagnostic, params).await?;
+        if let Some(cause) = outcome.failure.clone() {
+            return Err(NoVerdict::Failed(cause).into());
+        }
         Ok(json(StatusCode::OK, &Success { success: true, data: &outcome.json }))
     }
 

@@ -1,7 +1,6 @@
 //! Several mail checks at once, with one score.
 
 use futures_util::future::OptionFuture;
-use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -79,8 +78,6 @@ pub struct CheckNotMade {
     /// Always 0, and no part of the combined score.
     pub score: u8,
     pub findings: Findings,
-    #[serde(skip)]
-    cause: ToolError,
 }
 
 /// What the combined report needs of each check.
@@ -89,7 +86,6 @@ pub struct Section<'r> {
     pub status: Status,
     pub score: u8,
     pub findings: &'r Findings,
-    cause: Option<&'r ToolError>,
 }
 
 macro_rules! checks {
@@ -122,10 +118,10 @@ macro_rules! checks {
                 let sections = [$(self.$module.as_ref().map(|attempt| {
                     let check = MailCheck::$check;
                     match attempt {
-                        Attempt::Made($report { status, score, findings, .. }) => {
-                            Section { check, status: *status, score: *score, findings, cause: None }
+                        Attempt::Made($report { status, score, findings, .. })
+                        | Attempt::Failed(CheckNotMade { status, score, findings }) => {
+                            Section { check, status: *status, score: *score, findings }
                         }
-                        Attempt::Failed(failed) => failed.section(check),
                     }
                 })),+];
                 sections.into_iter().flatten()
@@ -164,7 +160,8 @@ impl Tool for Validate {
         let points: u32 =
             counted().map(|section| section.check.weight() * u32::from(section.score)).sum();
         // Rounding down keeps 100 for a domain without any fault.
-        let score = points.checked_div(weight).ok_or_else(|| checks.why_none_counts())? as u8;
+        let mean = points.checked_div(weight).map(|mean| mean as u8);
+        let score = mean.or(checks.sections().map(|section| section.score).max()).unwrap_or(0);
         let statuses = Vec::from_iter(checks.sections().map(|section| section.bearing()));
         let worst = [Status::Fail, Status::Error, Status::Warn]
             .into_iter()
@@ -188,45 +185,19 @@ impl Validate {
         let outcome =
             OptionFuture::from(self.checks.contains(&check).then(|| Box::pin(tool.run(probe))))
                 .await?;
-        Some(outcome.map_or_else(|cause| Attempt::Failed(CheckNotMade::new(cause)), Attempt::Made))
-    }
-}
-
-impl ValidateChecks {
-    fn why_none_counts(&self) -> ToolError {
-        if let Some(cause) = self.sections().find_map(|section| section.cause) {
-            return cause.clone();
-        }
-        if self.sections().all(|section| section.status != Status::Error) {
-            let cause = "no common selector has a key, so name the one in use";
-            return BadParameter::invalid("selectors", cause).into();
-        }
-        let names = self.sections().map(|section| section.check.word()).join(", ");
-        ToolError::Upstream(format!(
-            "no check could be completed; run each alone to see why: {names}"
-        ))
+        Some(outcome.map_or_else(|cause| Attempt::Failed(CheckNotMade::new(&cause)), Attempt::Made))
     }
 }
 
 impl CheckNotMade {
-    fn new(cause: ToolError) -> Self {
+    fn new(cause: &ToolError) -> Self {
         let mut findings = Findings::default();
         findings.advise(
             Finding::COULD_NOT_CHECK,
             format!("This check could not be made: {cause}."),
             "Try again. If it persists, check the domain's name servers and its DNSSEC.",
         );
-        Self { status: Status::Error, score: 0, findings, cause }
-    }
-
-    fn section(&self, check: MailCheck) -> Section<'_> {
-        Section {
-            check,
-            status: self.status,
-            score: self.score,
-            findings: &self.findings,
-            cause: Some(&self.cause),
-        }
+        Self { status: Status::Error, score: 0, findings }
     }
 }
 
@@ -322,14 +293,13 @@ mod tests {
             [&report["status"], &report["score"], &report["checks"]["tls-rpt"]["status"]],
             [&json!("error"), &json!(100), &json!("error")]
         );
-        assert!(matches!(validate(zone(), json!(["tls-rpt"])).await, Err(ToolError::Dns { .. })));
     }
 
     #[tokio::test]
-    async fn there_is_no_score_when_no_check_counts() {
+    async fn the_score_is_0_when_no_check_could_be_made() {
         let zone = Zone::default().with_text("example.org", "v=spf1 include:x.example -all");
-        let outcome = validate(zone.failing("x.example", None), json!(["spf"])).await;
-        assert!(matches!(outcome, Err(ToolError::Upstream(_))), "{outcome:?}");
+        let report = validate(zone.failing("x.example", None), json!(["spf"])).await.unwrap();
+        assert_eq!([&report["status"], &report["score"]], [&json!("error"), &json!(0)]);
     }
 
     #[tokio::test]
@@ -346,8 +316,8 @@ mod tests {
             let report = Bench::new(zone).await.run::<Validate>(request).await.unwrap();
             assert_eq!((report.status, report.score), expected, "{selectors}");
         }
-        let alone = validate(signing(), json!(["dkim"])).await;
-        assert!(matches!(alone, Err(ToolError::BadParameter(_))), "{alone:?}");
+        let alone = validate(signing(), json!(["dkim"])).await.unwrap();
+        assert_eq!([&alone["status"], &alone["score"]], [&json!("warn"), &json!(85)]);
     }
 
     #[tokio::test]

@@ -89,6 +89,10 @@ impl Report for DkimReport {
         self.status.into()
     }
 
+    fn failure(&self) -> Option<ToolError> {
+        self.findings.failure(self.status)
+    }
+
     fn describe(&self, text: &mut Text) {
         describe_verdict(text, "DKIM", &self.domain, self.status, self.score);
         for key in &self.keys {

@@ -113,6 +113,10 @@ impl Report for DmarcReport {
         self.status.into()
     }
 
+    fn failure(&self) -> Option<ToolError> {
+        self.findings.failure(self.status)
+    }
+
     fn describe(&self, text: &mut Text) {
         describe_verdict(text, "DMARC", &self.domain, self.status, self.score);
         let records = self.records.iter().map(|record| ("Record", Some(record.clone())));

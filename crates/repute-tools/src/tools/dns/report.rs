@@ -79,12 +79,16 @@ impl DnsReport {
             expected_value.as_ref().map(|value| DnsMigration::new(witnesses, *record_type, value));
         let security = (*mode == DnsMode::Security)
             .then(|| DnsSecurity::judge(domain, &results, &mut findings));
-        match &migration {
-            Some(migration) => migration.judge(&mut findings),
-            None if security.is_none() => agreement::judge(check, &groups, &mut findings),
-            None => {}
+        if let Some(migration) = &migration {
+            migration.judge(&mut findings);
         }
-        if migration.is_some() && groups.iter().all(|it| it.status == DnsStatus::NoSuchName) {
+        let is_missing =
+            !groups.is_empty() && groups.iter().all(|it| it.status == DnsStatus::NoSuchName);
+        if is_missing && migration.is_none() {
+            // Advice on filters and signatures would mislead.
+            findings = Findings::default();
+        }
+        if is_missing || migration.is_none() && security.is_none() {
             agreement::judge(check, &groups, &mut findings);
         }
         note_failures(&failed, results.len(), &mut findings);

@@ -132,6 +132,7 @@ async fn addresses_may_vary_and_absence_is_told_apart() {
         (json!({}), "dns_answers_vary"),
         (json!({"record_type": "TXT"}), "dns_no_records"),
         (json!({"domain": "other.org"}), "no_such_name"),
+        (json!({"domain": "other.org", "mode": "security"}), "no_such_name"),
     ] {
         assert_eq!(codes(&panel.check(written).await.findings), [code]);
     }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{MOST_LOOKUPS, MOST_VOID_LOOKUPS, SpfNode};
 use crate::tools::mail::describe_verdict;
-use crate::{Condition, Domain, Findings, Report, Status, Text};
+use crate::{Condition, Domain, Findings, Report, Status, Text, ToolError};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct SpfReport {
@@ -101,6 +101,10 @@ impl Report for SpfReport {
             Some(evaluation) if evaluation.failed_lookups.is_empty() => Condition::Critical,
             Some(_) => policy,
         }
+    }
+
+    fn failure(&self) -> Option<ToolError> {
+        self.findings.failure(self.status)
     }
 
     fn describe(&self, text: &mut Text) {

@@ -118,6 +118,10 @@ impl Report for TlsRptReport {
         self.status.into()
     }
 
+    fn failure(&self) -> Option<ToolError> {
+        self.findings.failure(self.status)
+    }
+
     fn describe(&self, text: &mut Text) {
         describe_verdict(text, "TLS-RPT", &self.domain, self.status, self.score);
         let records = self.records.iter().map(|record| ("Record", Some(record.clone())));

@@ -51,7 +51,7 @@ async fn a_missing_record_is_told_from_a_check_that_could_not_be_made() {
     let bimi = Endpoint::at(PATH).await;
     bimi.domain("unsigned.lab").await.assert_verdict("missing", &["bimi_missing"]);
     for domain in ["dead.bimi.lab", "unreachable.bimi.lab"] {
-        bimi.domain(domain).await.assert_reports(json!({"status": "error", "logo": null}));
+        bimi.domain(domain).await.assert_not_made("could_not_check", "logo");
     }
     bimi.domain("lame.lab").await.assert_not_made("dns_lookup_failed", "lame.lab");
 }

@@ -72,7 +72,7 @@ async fn a_missing_record_is_told_from_a_check_that_could_not_be_made() {
     let mta_sts = Endpoint::at(PATH).await;
     mta_sts.domain("unsigned.lab").await.assert_verdict("missing", &["mta_sts_missing"]);
     for domain in ["dead.sts.lab", "unreachable.sts.lab"] {
-        mta_sts.domain(domain).await.assert_verdict("error", &[]);
+        mta_sts.domain(domain).await.assert_not_made("could_not_check", "policy");
     }
     mta_sts.domain("lame.lab").await.assert_not_made("dns_lookup_failed", "lame.lab");
 }

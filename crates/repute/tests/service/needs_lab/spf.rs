@@ -69,7 +69,7 @@ async fn a_sender_is_evaluated_as_a_receiver_would() {
 async fn a_missing_record_is_told_from_a_failed_look_up() {
     let spf = Endpoint::at(PATH).await;
     spf.domain("unsigned.lab").await.assert_verdict("missing", &["spf_missing"]);
-    spf.domain("unreachable.spf.lab").await.assert_verdict("error", &[]);
+    spf.domain("unreachable.spf.lab").await.assert_not_made("could_not_check", "lame.lab");
     spf.domain("lame.lab").await.assert_not_made("dns_lookup_failed", "TXT at lame.lab");
 }
 

@@ -55,7 +55,7 @@ async fn a_check_that_cannot_be_made_is_an_error_and_leaves_the_score() {
 
 #[tokio::test]
 #[ignore = "needs the lab"]
-async fn a_domain_that_cannot_be_reached_gets_no_score() {
+async fn a_domain_that_cannot_be_reached_is_an_error_and_not_a_failure() {
     let answer = Endpoint::at(PATH).await.domain("lame.lab").await;
-    answer.assert_not_made("dns_lookup_failed", "lame.lab");
+    answer.assert_reports(json!({"status": "error", "score": 0})).assert_mentions("cannot look up");
 }

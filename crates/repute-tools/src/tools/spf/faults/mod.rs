@@ -83,7 +83,7 @@ pub(super) fn repeated(domain: &str, findings: &mut Findings) {
 
 pub(super) fn lookup_failed(cause: impl Display, audit: &mut Audit) {
     audit.incomplete(
-        format!("Part of the policy could not be checked: {cause}."),
+        format!("Could not check part of the policy: {cause}."),
         "Check again. If it lasts, receivers may defer mail: tell that name's operator.",
     );
 }
