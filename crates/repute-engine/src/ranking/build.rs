@@ -109,15 +109,9 @@ impl Ranking {
 
         let (mut shelves, mut departures) = (Vec::new(), Vec::new());
         for (score, shelf, arrivals, ranges) in izip!(0..=100, &self.shelves, &arrivals.0, ranges) {
-            let leaving =
-                shelf.rows.iter().merge_join_by(changed, |row, address| row.address.cmp(address));
-            let leaving = leaving.filter_map(|both| Some(*both.both()?.1)).collect_vec();
-            shelves.push(if leaving.is_empty() && arrivals.is_empty() && ranges == shelf.ranges {
-                shelf.clone()
-            } else {
-                Shelf::new(ranges, shelf.rows.exchange(&leaving, arrivals))
-            });
-            departures.extend(leaving.into_iter().map(|address| (score, address)));
+            let leaving = shelf.rows.among(changed);
+            shelves.push(shelf.exchange(ranges, &leaving, arrivals));
+            departures.extend(leaving.into_iter().map(|row| (score, row.address)));
         }
         let scores = (0..=100)
             .zip(&arrivals.0)

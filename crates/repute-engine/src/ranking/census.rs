@@ -1,4 +1,4 @@
-//! How many entries a ranking holds, counted once for each shelf as it is built.
+//! How many entries a ranking holds, kept for each shelf as it is built and amended.
 
 use std::iter::Sum;
 use std::ops::RangeInclusive;
@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use repute_core::CategorySet;
 use repute_core::category::THEMES;
 
-use super::{Entry, Ranking, Rows};
+use super::{Entry, Ranking, Row};
 
 /// Counts single addresses and ranges, but nothing protected.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -19,12 +19,19 @@ pub struct Census {
 }
 
 impl Census {
-    pub(super) fn of(ranges: &[Entry], rows: &Rows) -> Self {
-        let singles = rows
-            .iter()
-            .filter(|row| !row.protected)
-            .map(|row| Self::one(row.categories, row.has_reports));
+    pub(super) fn of(ranges: &[Entry], rows: impl Iterator<Item = Row>) -> Self {
+        let singles =
+            rows.filter(|row| !row.protected).map(|row| Self::one(row.categories, row.has_reports));
         ranges.iter().map(|range| Self::one(range.categories, false)).chain(singles).sum()
+    }
+
+    /// After a part of it has left, and something else has come.
+    pub(super) fn exchange(self, left: Self, come: Self) -> Self {
+        let mut census: Self = [self, come].into_iter().sum();
+        census.entries -= left.entries;
+        census.reported -= left.reported;
+        census.by_theme.iter_mut().zip(left.by_theme).for_each(|(total, part)| *total -= part);
+        census
     }
 
     fn one(categories: CategorySet, reported: bool) -> Self {

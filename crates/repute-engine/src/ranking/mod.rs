@@ -59,7 +59,17 @@ struct Shelf {
 
 impl Shelf {
     fn new(ranges: Arc<Vec<Entry>>, rows: Rows) -> Self {
-        Self { census: Census::of(&ranges, &rows), ranges, rows: rows.into() }
+        Self { census: Census::of(&ranges, rows.iter()), ranges, rows: rows.into() }
+    }
+
+    /// With other ranges, without the rows that are `leaving`, and with `arrivals`.
+    fn exchange(&self, ranges: Arc<Vec<Entry>>, leaving: &[Row], arrivals: &[Row]) -> Self {
+        if leaving.is_empty() && arrivals.is_empty() && ranges == self.ranges {
+            return self.clone();
+        }
+        let left = Census::of(&self.ranges, leaving.iter().copied());
+        let census = self.census.exchange(left, Census::of(&ranges, arrivals.iter().copied()));
+        Self { census, ranges, rows: self.rows.exchange(leaving, arrivals).into() }
     }
 
     fn addresses_in(&self, range: Network) -> impl Iterator<Item = Address> {

@@ -51,6 +51,14 @@ impl Page {
         }
     }
 
+    pub(super) fn find(&self, address: Address) -> Option<Row> {
+        let number = match self {
+            Self::Ipv4(rows) => rows.binary_search_by_key(&address, |row| row.ip.into()),
+            Self::Any(rows) => rows.binary_search_by_key(&address, |row| row.address),
+        };
+        self.get(number.ok()?)
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = Row> {
         (0..).map_while(|number| self.get(number))
     }

@@ -72,20 +72,33 @@ impl Rows {
             .skip_while(move |row| row.address < first)
     }
 
+    /// The rows of those `addresses` that have one. They must be in order.
+    pub(super) fn among(&self, mut addresses: &[Address]) -> Vec<Row> {
+        let mut found = Vec::new();
+        for page in &self.pages {
+            let last = page.last_address();
+            let here = addresses.iter().take_while(|address| **address <= last).count();
+            let here = addresses.split_off(..here).unwrap_or_default();
+            found.extend(here.iter().filter_map(|address| page.find(*address)));
+        }
+        found
+    }
+
     /// These rows without those of `leaving`, and with `arrivals`. Both are in order.
-    pub(super) fn exchange(&self, mut leaving: &[Address], mut arrivals: &[Row]) -> Self {
+    pub(super) fn exchange(&self, mut leaving: &[Row], mut arrivals: &[Row]) -> Self {
         let mut next = RowsBuilder::default();
         for page in &self.pages {
             let last = page.last_address();
             let (gone, come);
-            (gone, leaving) = leaving.split_at(leaving.partition_point(|address| *address <= last));
+            (gone, leaving) = leaving.split_at(leaving.partition_point(|row| row.address <= last));
             (come, arrivals) =
                 arrivals.split_at(arrivals.partition_point(|row| row.address <= last));
             next.close_page();
             if gone.is_empty() && come.is_empty() {
                 next.rows.append(page.clone());
             } else {
-                let both = page.iter().merge_join_by(gone, |row, address| row.address.cmp(address));
+                let both =
+                    page.iter().merge_join_by(gone, |row, gone| row.address.cmp(&gone.address));
                 both.filter_map(EitherOrBoth::just_left)
                     .merge_by(come.iter().copied(), |a, b| a.address <= b.address)
                     .for_each(|row| next.push(row));
@@ -139,7 +152,7 @@ mod tests {
         fn agrees_with_a_sorted_set(rounds in prop::collection::vec(prop::collection::btree_set(0..900u128, 0..300), 1..8), first in 0..900u128) {
             let (mut rows, mut twin) = (Rows::default(), BTreeSet::new());
             for toggled in rounds {
-                let leaving = toggled.intersection(&twin).map(|number| row(number).address).collect_vec();
+                let leaving = rows.among(&toggled.iter().copied().map(numbered).collect_vec());
                 rows = rows.exchange(&leaving, &toggled.difference(&twin).map(row).collect_vec());
                 twin = &twin ^ &toggled;
                 prop_assert!(rows.starting_at(numbered(first)).eq(twin.range(first..).map(row)));
