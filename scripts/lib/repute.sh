@@ -1,7 +1,9 @@
 # shellcheck shell=bash
 # A throwaway Repute on loopback, for tools that test it from outside.
 
-repute() { target/debug/repute "$@" --database "$REPUTE_FOLDER/repute.db"; }
+repute_binary=${CARGO_TARGET_DIR:-target}/debug/repute
+
+repute() { "$repute_binary" "$@" --database "$REPUTE_FOLDER/repute.db"; }
 
 # start_repute [ARGUMENT...]: sets REPUTE_URL, an Enterprise REPUTE_KEY and REPUTE_FOLDER. In the
 # lab, `repute_host` can name another address to listen on.
@@ -15,7 +17,7 @@ start_repute() {
     # shellcheck disable=SC2034 # for the caller
     REPUTE_KEY=$(repute key create tester@example.org)
 
-    target/debug/repute serve --database "$REPUTE_FOLDER/repute.db" --listen "$socket" \
+    "$repute_binary" serve --database "$REPUTE_FOLDER/repute.db" --listen "$socket" \
         --set log.level=error "$@" >/dev/null &
     repute_pid=$!
     on_exit stop_repute
