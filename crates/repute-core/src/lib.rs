@@ -51,7 +51,7 @@ pub use network::{Family, Network, NetworkError};
 pub use origin::{Origin, RequestId};
 pub use public_url::{PublicUrl, PublicUrlError};
 pub use range_map::RangeMap;
-pub use routable::{NotRoutable, PublicAddress};
+pub use routable::{NotRoutable, PublicAddress, is_this_machine};
 pub use time::{Period, PeriodError, Timestamp};
 pub use withdrawal::Withdrawal;
 pub use words::UnknownWord;

@@ -14,7 +14,7 @@ pub struct Name(String);
 pub struct NameError(Quoted);
 
 impl Name {
-    const MOST_CHARACTERS: usize = 64;
+    pub const MOST_CHARACTERS: usize = 64;
 
     pub fn as_str(&self) -> &str {
         &self.0

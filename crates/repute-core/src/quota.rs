@@ -107,6 +107,11 @@ impl Allowance {
     pub fn remaining(self) -> Limit {
         self.limit.less(self.used)
     }
+
+    /// The seconds until it is renewed, and at least one.
+    pub fn retry_after(self, now: Timestamp) -> u32 {
+        self.resets_at.since(now).as_seconds().max(1)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

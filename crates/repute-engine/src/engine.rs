@@ -217,7 +217,7 @@ impl Engine {
     /// The operator's use cases. This node follows them like any other, or at once by
     /// [`Engine::catch_up`].
     pub fn admin(&self) -> Admin {
-        Admin::new(self.store.clone(), self.clock.clone())
+        Admin::new(self.store.clone(), self.clock.clone(), &self.settings.accounts)
     }
 
     async fn reload_geo(self: &Arc<Self>) -> Result<()> {

@@ -31,6 +31,11 @@ pub enum Error {
     Internal(String),
 }
 
+impl Error {
+    /// The seconds after which to try again, if the cause is a passing one.
+    pub const SHORTLY: u32 = 5;
+}
+
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {

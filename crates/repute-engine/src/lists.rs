@@ -1,5 +1,6 @@
 //! Downloading a blacklist or the addresses with a label, and counting entries.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -79,8 +80,12 @@ impl Iterator for Download {
 #[derive(Debug, Clone, Copy)]
 pub struct ListCensus {
     pub all: Census,
-    /// From 90 to 100, 75 to 89, 50 to 74, and 25 to 49.
+    /// In the order of [`Self::BANDS`].
     pub by_band: [Census; 4],
+}
+
+impl ListCensus {
+    pub const BANDS: [RangeInclusive<u8>; 4] = [90..=100, 75..=89, 50..=74, 25..=49];
 }
 
 impl Engine {
@@ -88,7 +93,7 @@ impl Engine {
     pub async fn list_census(self: &Arc<Self>, caller: &Caller) -> Result<ListCensus> {
         caller.member()?;
         let ranking = self.ranking_at_hand().await?;
-        let by_band = [90..=100, 75..=89, 50..=74, 25..=49].map(|scores| ranking.census(scores));
+        let by_band = ListCensus::BANDS.map(|scores| ranking.census(scores));
         Ok(ListCensus { all: by_band.into_iter().sum(), by_band })
     }
 

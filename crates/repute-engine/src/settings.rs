@@ -34,6 +34,7 @@ pub struct Accounts {
     pub session: Period,
     /// How many valid keys an account can give itself.
     pub most_keys: usize,
+    pub most_licences: u8,
     pub keep_audit: Period,
     pub sign_ins_per_address: Rate,
     pub wrong_passwords: Rate,
@@ -74,6 +75,7 @@ impl Default for Accounts {
             registration: Registration::Open,
             session: Period::days(14),
             most_keys: 25,
+            most_licences: 20,
             keep_audit: Period::days(730),
             sign_ins_per_address: rate(30, Period::minutes(15)),
             wrong_passwords: rate(10, Period::minutes(15)),

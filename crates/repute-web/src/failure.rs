@@ -24,9 +24,6 @@ pub(crate) enum Failure {
     NotFound,
 }
 
-/// The seconds after which to try again, as the API has them.
-const SHORTLY: u32 = 5;
-
 #[derive(Template)]
 #[template(path = "failure.html")]
 struct FailurePage<'a> {
@@ -43,10 +40,9 @@ impl Failure {
         let page = render(FailurePage { visit, status: status.as_u16(), title, message });
         let mut response = (status, page.unwrap_or_else(|_| title.into_response())).into_response();
         if let Self::Refused(Error::Exhausted(allowance)) = self {
-            let wait = allowance.resets_at.since(visit.now()).as_seconds().max(1);
-            response.headers_mut().insert(RETRY_AFTER, wait.into());
+            response.headers_mut().insert(RETRY_AFTER, allowance.retry_after(visit.now()).into());
         } else if status == StatusCode::SERVICE_UNAVAILABLE {
-            response.headers_mut().insert(RETRY_AFTER, SHORTLY.into());
+            response.headers_mut().insert(RETRY_AFTER, Error::SHORTLY.into());
         }
         response
     }
@@ -165,6 +161,7 @@ impl From<AdminError> for Failure {
             AdminError::Store(error) => Self::Refused(error.into()),
             AdminError::Service(error) => Self::Refused(error),
             AdminError::NoEntropy(error) => Self::Refused(error.into()),
+            AdminError::TooManyLicences(_) => Problem::at("licences", error).into(),
             AdminError::NeedsPassword => Problem::at("password", error).into(),
             AdminError::AccountExists(_) | AdminError::NoSuchAccount(_) => {
                 Problem::at("email", error).into()

@@ -42,6 +42,6 @@ pub(crate) fn hint(error: &anyhow::Error) -> Option<&'static str> {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     let is_denied = causes.any(|cause| cause.kind() == io::ErrorKind::PermissionDenied);
     (is_denied && settings_file().is_some()).then_some(
-        "run this with sudo; it then acts as the service's user, who must be able to reach its files",
+        "this needs sudo, and then acts as the service's user, who must be able to reach its files",
     )
 }

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::envelope::Meta;
 use crate::RequestId;
 use crate::input::BadInput;
-use crate::output::{SHORTLY, json};
+use crate::output::json;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Failure {
@@ -132,11 +132,9 @@ impl Failure {
     /// Words the failure for the client, and logs a cause that is not the client's to see.
     pub(crate) fn render(&self, request_id: RequestId, now: Timestamp) -> Response {
         let (status, code, mut message) = self.describe();
-        let mut retry_after = SHORTLY;
+        let mut retry_after = Error::SHORTLY;
         match self {
-            Self::Refused(Error::Exhausted(allowance)) => {
-                retry_after = allowance.resets_at.since(now).as_seconds().max(1)
-            }
+            Self::Refused(Error::Exhausted(allowance)) => retry_after = allowance.retry_after(now),
             Self::Refused(Error::Relay(RelayRefusal::TooSoon { until })) => {
                 retry_after = until.since(now).as_seconds().max(1)
             }

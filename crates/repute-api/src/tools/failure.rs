@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::RequestId;
 use crate::input::BadInput;
-use crate::output::{SHORTLY, json};
+use crate::output::json;
 
 pub(crate) enum Failure {
     Tool(ToolError),
@@ -24,7 +24,7 @@ pub(crate) enum Failure {
 impl Failure {
     pub(crate) fn render(self, request_id: RequestId, now: Timestamp) -> Response {
         use StatusCode as Status;
-        let shortly = Some((RETRY_AFTER, HeaderValue::from(SHORTLY)));
+        let shortly = Some((RETRY_AFTER, HeaderValue::from(Error::SHORTLY)));
         let (status, code, message, header) = match self {
             Self::Tool(error @ ToolError::BadParameter(_)) => {
                 (Status::BAD_REQUEST, error.code(), error.to_string(), None)
@@ -48,7 +48,7 @@ impl Failure {
                     "Daily limit of {} checks reached. Please try again tomorrow.",
                     allowance.limit
                 );
-                let wait = (RETRY_AFTER, allowance.resets_at.since(now).as_seconds().into());
+                let wait = (RETRY_AFTER, allowance.retry_after(now).into());
                 (Status::TOO_MANY_REQUESTS, "rate_limit_exceeded", message, Some(wait))
             }
             Self::Refused(Error::Overloaded) => (

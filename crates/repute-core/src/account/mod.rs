@@ -101,12 +101,11 @@ impl Terms {
 pub struct Licences(u8);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the number of licences runs from 1 to {}", Licences::MOST)]
+#[error("the number of licences is a whole number from 1 to 255")]
 pub struct LicencesError;
 
 impl Licences {
     pub const ONE: Self = Self(1);
-    const MOST: u8 = 20;
 
     pub fn get(self) -> u8 {
         self.0
@@ -117,7 +116,7 @@ impl TryFrom<u8> for Licences {
     type Error = LicencesError;
 
     fn try_from(count: u8) -> Result<Self, LicencesError> {
-        if (1..=Self::MOST).contains(&count) { Ok(Self(count)) } else { Err(LicencesError) }
+        if count > 0 { Ok(Self(count)) } else { Err(LicencesError) }
     }
 }
 
@@ -152,9 +151,9 @@ mod tests {
     }
 
     #[test]
-    fn licences_run_from_1_to_20() {
+    fn an_account_has_at_least_one_licence() {
         assert_eq!(
-            ["0", "1", "20", "21"].map(|n| n.parse::<Licences>().is_ok()),
+            ["0", "1", "255", "256"].map(|n| n.parse::<Licences>().is_ok()),
             [false, true, true, false]
         );
     }

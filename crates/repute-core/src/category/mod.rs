@@ -39,6 +39,10 @@ impl Category {
         CATEGORIES.get(usize::from(id).checked_sub(1)?)
     }
 
+    pub fn is_about_wordpress(&self) -> bool {
+        self.name.starts_with("WP ")
+    }
+
     /// Finds a category by id, or by name whatever its case, spacing and punctuation.
     pub fn find(text: &str) -> Result<&'static Self, CategoryError> {
         let text = text.trim();

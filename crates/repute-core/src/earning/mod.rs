@@ -74,7 +74,15 @@ impl Earning {
     }
 
     pub fn is_met_by(&self, record: &Record) -> bool {
-        record.confirmed >= self.least_confirmed && record.percent() >= self.least_percent
+        self.has_enough_confirmed(record) && self.has_a_good_share(record)
+    }
+
+    pub fn has_enough_confirmed(&self, record: &Record) -> bool {
+        record.confirmed >= self.least_confirmed
+    }
+
+    pub fn has_a_good_share(&self, record: &Record) -> bool {
+        record.percent() >= self.least_percent
     }
 
     /// Whether a proposal needs no operator, after `this_week` others that needed none.

@@ -37,6 +37,14 @@ impl HalfLife {
     pub fn fade(self, then: Timestamp, now: Timestamp) -> f64 {
         (-f64::from(now.since(then).as_seconds()) / f64::from(self.0.as_seconds())).exp2()
     }
+
+    /// Gives a function that takes an old part out of a sum and puts a new one in. Each of the
+    /// three is valued at its own time, and the result at the later of the sum's and the new part's.
+    fn exchange(self, times: [Timestamp; 3]) -> impl Fn(f64, f64, f64) -> f64 {
+        let [sum_at, _, new_at] = times;
+        let [kept, taken, given] = times.map(|then| self.fade(then, sum_at.max(new_at)));
+        move |sum, old, new| (sum * kept - old * taken).max(0.0) + new * given
+    }
 }
 
 impl Default for HalfLife {

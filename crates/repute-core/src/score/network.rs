@@ -37,12 +37,11 @@ impl NetworkTestimony {
     fn grown(self, old: Tally, new: Tally, half_life: HalfLife) -> Self {
         let Self(all) = self;
         let at = all.at.max(new.at);
-        let [kept, taken, given] = [all.at, old.at, new.at].map(|then| half_life.fade(then, at));
-        let exchange =
-            |sum: f64, old: f64, new: f64| (sum * kept - old * taken).max(0.0) + new * given;
+        let exchange = half_life.exchange([all.at, old.at, new.at]);
+        let faded = |tally: Tally| tally.presence * half_life.fade(tally.at, at);
         Self(Tally {
             volume: exchange(all.volume, old.volume, new.volume),
-            presence: (all.presence * kept).max(new.presence * given),
+            presence: faded(all).max(faded(new)),
             faded_bursts: exchange(all.faded_bursts, old.faded_bursts, new.faded_bursts),
             bursts: (all.bursts + new.bursts).saturating_sub(old.bursts),
             categories: all.categories | new.categories,

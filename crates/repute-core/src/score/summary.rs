@@ -80,18 +80,14 @@ impl Summary {
         let Some(pool) = self.slot(standing).map(Option::get_or_insert_default) else {
             return;
         };
-        let newest = pool.newest.max(new.at);
-        let [kept, taken, given] =
-            [pool.newest, old.at, new.at].map(|at| half_life.fade(at, newest));
-        let exchange =
-            |sum: f64, old: f64, new: f64| (sum * kept - old * taken).max(0.0) + new * given;
+        let exchange = half_life.exchange([pool.newest, old.at, new.at]);
         *pool = Pool {
             volume: exchange(pool.volume, old.volume, new.volume),
             presence: exchange(pool.presence, old.presence, new.presence),
             faded_bursts: exchange(pool.faded_bursts, old.faded_bursts, new.faded_bursts),
             bursts: (pool.bursts + new.bursts).saturating_sub(old.bursts),
             witnesses: pool.witnesses + u32::from(before.is_none()),
-            newest,
+            newest: pool.newest.max(new.at),
         };
     }
 

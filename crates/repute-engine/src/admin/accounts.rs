@@ -8,7 +8,7 @@ use super::{Admin, AdminError, Result};
 use crate::jobs::Task;
 
 /// What to change about an account. `None` leaves a term as it is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct TermsChange {
     pub role: Option<Role>,
     /// [`Standing::Suspended`] only suspends, and leaves the standing to return to.
@@ -17,6 +17,8 @@ pub struct TermsChange {
     pub licences: Option<Licences>,
     pub administrator: Option<bool>,
     pub disabled: Option<bool>,
+    /// The reference of its data-processing agreement. `Some(None)` clears it.
+    pub agreement: Option<Option<Name>>,
 }
 
 pub struct AccountDetails {
@@ -26,7 +28,7 @@ pub struct AccountDetails {
 }
 
 impl TermsChange {
-    pub fn applied_to(self, terms: Terms) -> Terms {
+    pub fn applied_to(&self, terms: Terms) -> Terms {
         let granted = self.standing.filter(|standing| *standing != Standing::Suspended);
         Terms {
             role: self.role.unwrap_or(terms.role),
@@ -66,6 +68,7 @@ impl Admin {
     }
 
     pub async fn add_account(&self, email: &Email, terms: Terms) -> Result<Account> {
+        self.allow_licences(terms.licences)?;
         let mut transaction = self.store.write().await?;
         if transaction.account_by_email(email).await?.is_some() {
             return Err(AdminError::AccountExists(email.clone()));
@@ -82,8 +85,13 @@ impl Admin {
         let mut transaction = self.store.write().await?;
         let before = find(&mut transaction, email).await?;
         let terms = change.applied_to(before.terms);
-        if terms == before.terms {
+        let agreement = change.agreement.unwrap_or_else(|| before.agreement.clone());
+        let after = Account { terms, agreement, ..before.clone() };
+        if after == before {
             return Ok(before);
+        }
+        if terms.licences != before.terms.licences {
+            self.allow_licences(terms.licences)?;
         }
         if self.is_own(&before) && (terms.disabled || !terms.administrator) {
             return Err(AdminError::OwnAccount);
@@ -94,24 +102,18 @@ impl Admin {
             transaction.delete_links(email).await?;
         }
         set_terms(&mut transaction, &before, &terms, self.clock.now()).await?;
+        transaction.set_agreement(before.id, &after.agreement).await?;
         if terms.disabled {
             transaction.end_sessions(before.id, None).await?;
         }
-        let detail = differences(&before.terms, &terms);
+        let detail = differences(&before, &after);
         self.conclude(transaction, Some(&before), Action::AccountChanged, detail).await?;
-        Ok(Account { terms, ..before })
+        Ok(after)
     }
 
-    /// Sets or clears the reference of the account's data-processing agreement.
-    pub async fn set_agreement(&self, email: &Email, reference: Option<Name>) -> Result<Account> {
-        let mut transaction = self.store.write().await?;
-        let account = find(&mut transaction, email).await?;
-        if account.agreement != reference {
-            transaction.set_agreement(account.id, &reference).await?;
-            let detail = format!("agreement: {}", reference.as_ref().map_or("none", Name::as_str));
-            self.conclude(transaction, Some(&account), Action::AccountChanged, detail).await?;
-        }
-        Ok(Account { agreement: reference, ..account })
+    fn allow_licences(&self, licences: Licences) -> Result<()> {
+        let most = self.most_licences;
+        if licences.get() <= most { Ok(()) } else { Err(AdminError::TooManyLicences(most)) }
     }
 
     pub async fn remove_account(&self, email: &Email) -> Result<()> {
@@ -160,8 +162,8 @@ pub(crate) async fn erase_account(
 }
 
 /// Such as `role: free to business`.
-fn differences(before: &Terms, after: &Terms) -> String {
-    let words = |terms: &Terms| {
+fn differences(before: &Account, after: &Account) -> String {
+    let words = |Account { terms, agreement, .. }: &Account| {
         let yes_or_no = |is| if is { "yes" } else { "no" }.to_owned();
         [
             ("role", terms.role.to_string()),
@@ -170,6 +172,7 @@ fn differences(before: &Terms, after: &Terms) -> String {
             ("licences", terms.licences.to_string()),
             ("administrator", yes_or_no(terms.administrator)),
             ("disabled", yes_or_no(terms.disabled)),
+            ("agreement", agreement.as_ref().map_or("none", Name::as_str).to_owned()),
         ]
     };
     let changed = words(before).into_iter().zip(words(after)).filter(|(old, new)| old != new);

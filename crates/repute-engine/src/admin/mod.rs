@@ -30,6 +30,7 @@ pub use self::download::Shrink;
 pub use self::sources::Imported;
 pub use self::welcome::Welcome;
 use crate::Clock;
+use crate::settings::Accounts;
 
 type Result<T> = std::result::Result<T, AdminError>;
 
@@ -37,6 +38,7 @@ type Result<T> = std::result::Result<T, AdminError>;
 pub struct Admin {
     store: Store,
     clock: Clock,
+    most_licences: u8,
     /// `None` on the command line.
     acting: Option<Acting>,
 }
@@ -50,8 +52,8 @@ pub(crate) struct Acting {
 }
 
 impl Admin {
-    pub fn new(store: Store, clock: Clock) -> Self {
-        Self { store, clock, acting: None }
+    pub fn new(store: Store, clock: Clock, settings: &Accounts) -> Self {
+        Self { store, clock, most_licences: settings.most_licences, acting: None }
     }
 
     pub(crate) fn acting_as(self, acting: Acting) -> Self {
@@ -102,6 +104,8 @@ pub enum AdminError {
     NoSuchAccount(Email),
     #[error("you cannot disable, demote or remove your own account here")]
     OwnAccount,
+    #[error("the number of licences runs from 1 to {0}")]
+    TooManyLicences(u8),
     #[error("this needs your own password")]
     NeedsPassword,
     #[error("accounts.registration is closed, so no invitation would work")]

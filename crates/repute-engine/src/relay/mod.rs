@@ -26,7 +26,7 @@ pub enum RelayRefusal {
     SiteLimit,
     #[error(transparent)]
     Unfunded(#[from] Shortfall),
-    #[error("this recipient has just had several messages")]
+    #[error("this recipient has just had a message")]
     TooSoon { until: Timestamp },
 }
 

@@ -97,6 +97,10 @@ fn tls_fault(error: &rustls::Error) -> String {
         CertificateError::UnknownIssuer => {
             "its certificate is not issued by a trusted authority, or lacks an intermediate".into()
         }
+        // rustls passes this fault on from its verifier, in a type that it does not export.
+        CertificateError::Other(fault) if fault.to_string().contains("CaUsedAsEndEntity") => {
+            "its certificate is an authority's own; serve one that the authority has issued".into()
+        }
         _ => error.to_string(),
     }
 }

@@ -1,5 +1,4 @@
 use std::error::Error;
-use std::net::IpAddr;
 
 use lettre::message::header::{HeaderName, HeaderValue};
 use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
@@ -7,6 +6,7 @@ use lettre::transport::smtp;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
 use repute_core::account::Email;
 use repute_core::brand::Brand;
+use repute_core::is_this_machine;
 use repute_core::relay::Mail;
 use serde::{Deserialize, Serialize};
 
@@ -25,8 +25,7 @@ impl MailSettings {
     /// Whether the server is on another machine, and TLS is not required of it.
     pub fn may_travel_in_clear(&self) -> bool {
         let Ok(url) = url::Url::parse(&self.smtp_url.0) else { return false };
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let is_local = url.host_str().is_some_and(is_this_machine);
         let requires_tls = url.scheme() == "smtps"
             || url.query_pairs().any(|(name, value)| name == "tls" && value == "required");
         !is_local && !requires_tls

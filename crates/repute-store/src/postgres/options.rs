@@ -1,8 +1,8 @@
 //! How a connection is made, and what it asks of the server.
 
 use std::io::ErrorKind;
-use std::net::IpAddr;
 
+use repute_core::is_this_machine;
 use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
@@ -30,7 +30,7 @@ fn tls_mode(url: &str, options: &PgConnectOptions, is_set: impl Fn(&str) -> bool
     let has_mode = is_given(&["sslmode", "ssl-mode"], "PGSSLMODE");
     let has_ca = is_given(&["sslrootcert", "ssl-root-cert", "ssl-ca"], "PGSSLROOTCERT");
 
-    let is_loopback = is_loopback(options) && !is_given(&["hostaddr"], "PGHOSTADDR");
+    let is_loopback = is_this_machine(options.get_host()) && !is_given(&["hostaddr"], "PGHOSTADDR");
     match options.get_ssl_mode() {
         // As libpq does.
         PgSslMode::Require if has_ca => PgSslMode::VerifyCa,
@@ -42,16 +42,11 @@ fn tls_mode(url: &str, options: &PgConnectOptions, is_set: impl Fn(&str) -> bool
 /// Whether others on the way could read or divert the connection.
 pub(crate) fn is_exposed(options: &PgConnectOptions) -> bool {
     let is_verified = matches!(options.get_ssl_mode(), PgSslMode::VerifyCa | PgSslMode::VerifyFull);
-    !is_verified && !is_socket(options) && !is_loopback(options)
+    !is_verified && !is_socket(options) && !is_this_machine(options.get_host())
 }
 
 fn is_socket(options: &PgConnectOptions) -> bool {
     options.get_socket().is_some() || options.get_host().starts_with('/')
-}
-
-fn is_loopback(options: &PgConnectOptions) -> bool {
-    let host = options.get_host().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 /// Tells a refused certificate from a server that is away.

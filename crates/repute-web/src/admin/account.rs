@@ -48,12 +48,11 @@ pub(super) async fn change(visit: Visit, Id(id): Id<AccountId>) -> Answer {
         standing: fields.optional("standing")?,
         suspended: None,
         licences: fields.optional("licences")?,
-        administrator: Some(!fields.text("administrator").is_empty()),
-        disabled: Some(!fields.text("disabled").is_empty()),
+        administrator: Some(fields.is_ticked("administrator")),
+        disabled: Some(fields.is_ticked("disabled")),
+        agreement: Some(fields.optional("agreement")?),
     };
-    let agreement = fields.optional("agreement")?;
     admin.change_account(&email, change).await?;
-    admin.set_agreement(&email, agreement).await?;
     Done::Saved.then_show(path(id))
 }
 

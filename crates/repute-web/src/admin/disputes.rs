@@ -4,11 +4,12 @@ use askama::Template;
 use repute_core::dispute::{Decision, Dispute, Remark};
 use repute_core::report::Vouch;
 use repute_core::{DisputeId, VouchId};
-use repute_engine::Case;
+use repute_engine::{Case, Check};
 
 use crate::done::Done;
+use crate::filters::counted;
 use crate::paging::{Pager, TO_READ};
-use crate::public::{counted, score};
+use crate::public::score;
 use crate::routes::Id;
 use crate::visit::render;
 use crate::{Answer, Visit};
@@ -20,7 +21,7 @@ const CASES_SHOWN: usize = 20;
 #[template(path = "admin/disputes.html")]
 struct QueuePage<'a> {
     visit: &'a Visit,
-    cases: Vec<Case>,
+    cases: Vec<(Case, Check)>,
     waiting: usize,
     vouches: Vec<Vouch>,
     pager: Pager,
@@ -29,6 +30,9 @@ struct QueuePage<'a> {
 pub(super) async fn queue(visit: Visit) -> Answer {
     let admin = visit.admin()?;
     let (cases, waiting) = admin.dispute_queue(CASES_SHOWN).await?;
+    let checks = cases.iter().map(|case| visit.engine().look_up(case.dispute.plea.address));
+    let checks = Vec::from_iter(checks);
+    let cases = cases.into_iter().zip(checks).collect();
     let mut vouches = admin.vouches(visit.query.optional("before")?, TO_READ).await?;
     let pager = Pager::new(&visit, &mut vouches, |vouch| vouch.id);
     render(QueuePage { visit: &visit, cases, waiting, vouches, pager })

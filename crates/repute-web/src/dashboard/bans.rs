@@ -69,7 +69,7 @@ pub(super) async fn save_policy(Id(id): Id<KeyId>, visit: Visit) -> Answer {
         categories: (categories.map(CategorySet::from_filter).transpose())
             .map_err(|cause| Problem::at("categories", cause))?,
         most_entries: fields.required_with("most_entries", Policy::read_most_entries)?,
-        own_reports: !fields.text("own_reports").is_empty(),
+        own_reports: fields.is_ticked("own_reports"),
         own_ban_duration: fields
             .required_with("own_ban_duration", Policy::read_own_ban_duration)?,
     };

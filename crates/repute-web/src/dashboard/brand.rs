@@ -35,7 +35,7 @@ pub(super) async fn save(visit: Visit) -> Answer {
     let fields = &visit.fields;
     let name: Name = fields.required("name")?;
     let uploaded = fields.file().map(|file| Logo::try_from(file.to_vec()));
-    let kept = visit.brand().filter(|_| fields.text("drop_logo").is_empty());
+    let kept = visit.brand().filter(|_| !fields.is_ticked("drop_logo"));
     let brand = Brand {
         sender: fields.optional("sender")?.unwrap_or_else(|| name.clone()),
         name,

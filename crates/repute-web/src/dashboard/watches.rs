@@ -40,7 +40,7 @@ pub(super) async fn watch(visit: Visit) -> Answer {
     let watch = Watch {
         range: fields.required("range")?,
         note: fields.optional("note")?,
-        mail: !fields.text("mail").is_empty(),
+        mail: fields.is_ticked("mail"),
     };
     match visit.engine().watch(&visit.session()?.caller(), &watch).await {
         Ok(()) => Done::Saved.then_show(PAGE),

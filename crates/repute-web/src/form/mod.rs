@@ -76,6 +76,10 @@ impl Fields {
         self.all(name).next().unwrap_or_default()
     }
 
+    pub(crate) fn is_ticked(&self, name: &str) -> bool {
+        !self.text(name).is_empty()
+    }
+
     /// `None` if it was left empty.
     pub(crate) fn optional<T>(&self, name: &'static str) -> Result<Option<T>, Problem>
     where

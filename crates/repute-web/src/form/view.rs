@@ -127,6 +127,10 @@ impl Field<'_> {
         self
     }
 
+    pub(crate) fn for_a_name(self) -> Self {
+        self.attribute("maxlength", repute_core::Name::MOST_CHARACTERS)
+    }
+
     pub(crate) fn optional(self) -> Self {
         Self { required: false, ..self }
     }

@@ -12,7 +12,8 @@ use repute_engine::{Check, Listing, Profile};
 
 use super::explanation::explain;
 use super::timeline::TimelineCard;
-use super::{counted, score, search};
+use super::{score, search};
+use crate::filters::counted;
 use crate::form::Problem;
 use crate::visit::render;
 use crate::{Answer, Failure, Visit};
@@ -33,7 +34,7 @@ struct AddressPage<'a> {
     /// Most severe first.
     categories: Vec<&'static Category>,
     listings: &'a [Listing],
-    neighbours: Option<Network>,
+    neighbours: Network,
     is_public: bool,
     /// A full check tells more than a public one: the witnesses, and why an address is protected.
     is_member: bool,
@@ -72,7 +73,7 @@ pub(super) async fn show(visit: Visit, typed: Result<Path<String>, PathRejection
         timeline: TimelineCard::new(timeline.as_ref()),
         categories,
         listings: &listings,
-        neighbours: Some(Network::around(address)),
+        neighbours: Network::around(address),
         is_public: !score::is_not_routable(&check),
         is_member: visit.caller.member().is_ok(),
     })

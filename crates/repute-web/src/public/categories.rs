@@ -7,9 +7,6 @@ use repute_core::{CATEGORIES, Category};
 use crate::visit::render;
 use crate::{Answer, Visit};
 
-/// The ids from here on are WordPress's.
-const FIRST_OF_WORDPRESS: u8 = 31;
-
 #[derive(Template)]
 #[template(path = "public/categories.html")]
 struct CategoriesPage<'a> {
@@ -18,7 +15,8 @@ struct CategoriesPage<'a> {
 }
 
 pub(super) async fn show(visit: Visit) -> Answer {
-    let (general, wordpress) = CATEGORIES.iter().partition(|it| it.id < FIRST_OF_WORDPRESS);
+    visit.engine().charge_if_anonymous(&visit.caller)?;
+    let (wordpress, general) = CATEGORIES.iter().partition(|it| it.is_about_wordpress());
     let groups = [("Any service", general), ("WordPress", wordpress)];
     render(CategoriesPage { visit: &visit, groups })
 }

@@ -4,8 +4,9 @@ use repute_core::Timestamp;
 use repute_core::score::Constraint;
 use repute_engine::Check;
 
-use super::{counted, score};
+use super::score;
 use crate::Visit;
+use crate::filters::counted;
 
 /// Sentences, the most telling first.
 pub(super) fn explain(check: &Check, cleared_at: Option<Timestamp>, visit: &Visit) -> Vec<String> {

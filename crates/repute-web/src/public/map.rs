@@ -4,8 +4,9 @@ use askama::Template;
 use repute_core::totals::Counts;
 use repute_engine::AttackMap;
 
+use super::score;
 use super::world::WorldMap;
-use super::{counted, score};
+use crate::filters::counted;
 use crate::visit::render;
 use crate::{Answer, Visit, filters};
 

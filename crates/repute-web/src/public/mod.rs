@@ -42,9 +42,3 @@ pub(crate) fn geo_credits(visit: &Visit) -> BTreeMap<&'static str, &'static str>
     let geo = visit.engine().geo().current();
     geo.files().filter_map(|file| file.credit).map(|credit| (credit.text, credit.url)).collect()
 }
-
-/// Such as `1 report` or `1,200 reports`.
-pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = crate::filters::grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}

@@ -7,7 +7,7 @@ use askama::Template;
 use repute_core::Country;
 use repute_engine::AttackMap;
 
-use super::counted;
+use crate::filters::counted;
 
 /// How many shades the stylesheet has for countries with reports.
 const SHADES: f64 = 5.0;

@@ -87,10 +87,11 @@ async fn tool(mut visit: Visit, name: Result<Path<String>, PathRejection>) -> An
             (StatusCode::OK, Shown::NotMade(Problem::new(cause).message))
         }
         Some(Err(NoVerdict::Refused(Error::Exhausted(_)))) => {
-            wait = Some([(RETRY_AFTER, allowance.resets_at.since(visit.now()).as_seconds())]);
+            wait = Some([(RETRY_AFTER, allowance.retry_after(visit.now()))]);
             (StatusCode::TOO_MANY_REQUESTS, Shown::Exhausted)
         }
         Some(Err(NoVerdict::Refused(Error::Overloaded))) => {
+            wait = Some([(RETRY_AFTER, Error::SHORTLY)]);
             (StatusCode::SERVICE_UNAVAILABLE, Shown::Busy)
         }
         Some(Err(NoVerdict::Refused(error))) => return Err(error.clone().into()),

@@ -11,7 +11,8 @@ use repute_tools::{Outcome, Status};
 
 use super::Page;
 use super::marks::{Mark, Marked};
-use crate::public::{counted, score};
+use crate::filters::counted;
+use crate::public::score;
 use crate::{Visit, filters};
 
 #[derive(Template)]

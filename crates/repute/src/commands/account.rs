@@ -58,7 +58,7 @@ pub(crate) struct TermsFlags {
     /// How far its reports are trusted: new, established or sensor
     #[arg(long)]
     standing: Option<Standing>,
-    /// From 1 to 20; they multiply the quotas of the business role
+    /// From 1 to accounts.most_licences; they multiply the quotas of the business role
     #[arg(long, alias = "licenses", value_name = "N")]
     licences: Option<Licences>,
     /// Whether it may use the website's administration
@@ -96,14 +96,11 @@ impl Command {
                 Ok(())
             }
             Self::Set { email, terms, agreement } => {
-                let change = TermsChange::from(terms);
+                let change = TermsChange { agreement: agreement.map(Some), ..terms.into() };
                 ensure!(
-                    change != TermsChange::default() || agreement.is_some(),
+                    change != TermsChange::default(),
                     "say what to change, with --role, --standing, --licences, --administrator or --agreement"
                 );
-                if agreement.is_some() {
-                    admin.set_agreement(&email, agreement).await?;
-                }
                 apply(email, change).await
             }
             Self::Reset { email, remove_authenticator } => {

@@ -43,7 +43,7 @@ async fn administer(
         eprintln!("Creating the database {database}. To use another, name it with --database.");
     }
     let store = open(database, settings).await?;
-    let outcome = command(&Admin::new(store.clone(), Clock::system())).await;
+    let outcome = command(&Admin::new(store.clone(), Clock::system(), &settings.accounts)).await;
     store.close().await;
     outcome
 }

@@ -11,8 +11,10 @@ use super::sheet::Sheet;
 use crate::server::group::Group;
 
 /// Those that Repute answers with. Any other would count as the one before it.
-const STATUSES: [u16; 19] =
-    [200, 201, 204, 301, 303, 304, 400, 401, 402, 403, 404, 405, 408, 410, 413, 422, 429, 500, 503];
+const STATUSES: [u16; 21] = [
+    200, 201, 204, 301, 303, 304, 400, 401, 402, 403, 404, 405, 408, 409, 410, 413, 422, 429, 500,
+    502, 503,
+];
 /// These are shown from the start, since an alert cannot see a series rise from nothing.
 const ALWAYS_SHOWN: [u16; 3] = [200, 500, 503];
 

@@ -1,5 +1,7 @@
 //! Every endpoint as every role: who gets in, and what it costs them.
 
+use std::collections::BTreeSet;
+
 use repute_core::account::Role;
 use repute_core::account::Role::{Contributor, Enterprise, Free, Professional};
 use reqwest::Method;
@@ -142,19 +144,15 @@ async fn a_wrong_key_is_refused_everywhere() {
 #[tokio::test]
 async fn the_table_above_has_every_documented_endpoint() {
     let document = App::start().await.anonymous().get("/openapi.json").await.json();
-    let mut documented = Vec::from_iter(
-        document["paths"]
-            .as_object()
-            .unwrap()
-            .keys()
-            .map(|path| path.replace("{ip}", "203.0.113.7")),
-    );
-    let mut tested =
-        Vec::from_iter(endpoints().iter().map(|endpoint| endpoint.path.split('?').next().unwrap()));
-    documented.sort();
-    tested.sort();
-    tested.dedup();
-    assert_eq!(documented, tested);
+    let documented = document["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
+        let methods = methods.as_object().unwrap().keys();
+        methods.map(|method| format!("{method} {}", path.replace("{ip}", "203.0.113.7")))
+    });
+    let tested = endpoints().into_iter().map(|Endpoint { path, body, .. }| {
+        let method = if body.is_some() { "post" } else { "get" };
+        format!("{method} {}", path.split('?').next().unwrap())
+    });
+    assert_eq!(BTreeSet::from_iter(documented), BTreeSet::from_iter(tested));
 }
 
 #[tokio::test]

@@ -2,8 +2,9 @@
 
 use repute_core::account::Role;
 
-use super::{ATTACKER, wire};
+use super::ATTACKER;
 use crate::harness::App;
+use crate::harness::wire;
 
 /// Makes a public call with each `X-Forwarded-For`, and says what remained after it.
 async fn remaining_after<const N: usize>(app: &App, headers: [&str; N]) -> Vec<u32> {

@@ -4,7 +4,8 @@
 use repute_core::account::Role;
 use serde_json::json;
 
-use super::{ATTACKER, assert_fields, wire};
+use super::{ATTACKER, assert_fields};
+use crate::harness::wire;
 use crate::harness::{Answer, App, Client};
 
 const FORM: &str = "Content-Type: application/x-www-form-urlencoded";

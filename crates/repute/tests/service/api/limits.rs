@@ -3,7 +3,8 @@
 use repute_core::account::Role;
 use tokio::io::AsyncWriteExt;
 
-use super::{ATTACKER, wire};
+use super::ATTACKER;
+use crate::harness::wire;
 use crate::harness::{App, Client};
 
 const BODY: &str = r#"{"ip":"203.0.113.7","categories":[22]}"#;

@@ -32,7 +32,6 @@ mod tidy;
 mod tools;
 mod tor_exits;
 mod verify_key;
-mod wire;
 mod withdrawal;
 
 use serde_json::Value;

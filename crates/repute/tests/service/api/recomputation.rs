@@ -12,6 +12,7 @@ use repute_core::{CategorySet, Period, Timestamp};
 use serde_json::json;
 
 use super::assert_fields;
+use crate::backtest::independent::{self, Kind, Sighting};
 use crate::harness::{App, Client};
 
 /// In address order.
@@ -39,10 +40,6 @@ fn sent() -> impl Strategy<Value = Sent> {
         .prop_map(|(key, address, category, age, echo)| Sent { key, address, category, age, echo })
 }
 
-fn fade(then: Timestamp, now: Timestamp) -> f64 {
-    0.5_f64.powf((now.unix() - then.unix()) as f64 / (14.0 * 86_400.0))
-}
-
 /// The reports of each witness, in time order.
 fn by_witness<'r>(reports: &[&'r Report]) -> Vec<Vec<&'r Report>> {
     let mut witnesses = BTreeMap::<_, Vec<&Report>>::new();
@@ -54,46 +51,25 @@ fn by_witness<'r>(reports: &[&'r Report]) -> Vec<Vec<&'r Report>> {
     witnesses.into_values().collect()
 }
 
-/// One witness's volume and presence at `now`.
-fn weigh(bursts: &[&Report], now: Timestamp) -> (f64, f64) {
-    let (mut volume, mut presence, mut at) = (0.0_f64, 0.0_f64, bursts[0].reported_at);
-    for burst in bursts {
-        let k = 0.65 + 0.05 * f64::from(burst.categories.severity());
-        let fade = fade(at, burst.reported_at);
-        volume = (volume * fade).max((volume * fade + k).min(4.0 * k));
-        presence = (presence * fade).max(k);
-        at = burst.reported_at;
+fn score(witnesses: &[Vec<&Report>], now: Timestamp) -> i64 {
+    let sightings = witnesses.iter().enumerate().flat_map(|(witness, bursts)| {
+        bursts.iter().map(move |burst| Sighting {
+            host: 0,
+            witness,
+            kind: match burst.standing {
+                Standing::New => Kind::New,
+                Standing::Sensor => Kind::Sensor,
+                _ => Kind::Established,
+            },
+            severity: burst.categories.severity(),
+            at: burst.reported_at.unix(),
+        })
+    });
+    if witnesses.is_empty() {
+        0
+    } else {
+        independent::score(&Vec::from_iter(sightings), now.unix(), 14)
     }
-    (volume * fade(at, now), presence * fade(at, now))
-}
-
-fn score(witnesses: &[Vec<&Report>], now: Timestamp) -> u8 {
-    let saturate = |sum: f64, scale: f64| 1.0 - (-sum / scale).exp();
-    let (mut volume, mut presence, mut confirming, mut sensed) = (0.0, 0.0, 0.0, 0.0);
-    for (standing, trust, ceiling) in [
-        (Standing::New, 0.5, 2.0),
-        (Standing::Established, 1.0, 30.0),
-        (Standing::Sensor, 2.0, 30.0),
-    ] {
-        let pool = || witnesses.iter().filter(|bursts| bursts[0].standing == standing);
-        let Some(newest) = pool().flatten().map(|burst| burst.reported_at).max() else { continue };
-        let ceiling = ceiling * fade(newest, now);
-        let v: f64 = pool().map(|bursts| weigh(bursts, now).0).sum();
-        let p: f64 = pool().map(|bursts| weigh(bursts, now).1).sum();
-        volume += ceiling * saturate(trust * v, ceiling);
-        presence += ceiling * saturate(trust * p, ceiling);
-        confirming += if standing == Standing::New { 0.0 } else { trust * p };
-        sensed += if standing == Standing::Sensor { v } else { 0.0 };
-    }
-    let most = match witnesses {
-        [only] if only[0].standing != Standing::Sensor => 49.0,
-        _ if confirming <= 1.2 => 74.0,
-        _ => 100.0,
-    };
-    let terms = 55.0 * saturate(volume, 3.0)
-        + 50.0 * saturate(presence, 4.0)
-        + 20.0 * saturate(sensed, 1.0);
-    terms.round().min(most) as u8
 }
 
 async fn assert_recomputed(caller: &Client, stored: &[Report], now: Timestamp) {

@@ -6,23 +6,23 @@ use std::collections::BTreeSet;
 const DAY: i64 = 86_400;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     New,
     Established,
     Sensor,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Sighting {
-    pub(super) host: u8,
-    pub(super) witness: usize,
-    pub(super) kind: Kind,
-    pub(super) severity: u8,
-    pub(super) at: i64,
+pub(crate) struct Sighting {
+    pub(crate) host: u8,
+    pub(crate) witness: usize,
+    pub(crate) kind: Kind,
+    pub(crate) severity: u8,
+    pub(crate) at: i64,
 }
 
 /// For each address with evidence: that evidence, and whether the address was seen again.
-pub(super) fn cases(history: &[Sighting], cut_off: i64) -> Vec<(Vec<Sighting>, bool)> {
+pub(crate) fn cases(history: &[Sighting], cut_off: i64) -> Vec<(Vec<Sighting>, bool)> {
     let case = |host| {
         let own = history.iter().filter(move |it| it.host == host);
         let seen = own.clone().any(|it| cut_off < it.at && it.at <= cut_off + 7 * DAY);
@@ -31,7 +31,7 @@ pub(super) fn cases(history: &[Sighting], cut_off: i64) -> Vec<(Vec<Sighting>, b
     (0..=u8::MAX).map(case).filter(|(evidence, _)| !evidence.is_empty()).collect()
 }
 
-pub(super) fn score(evidence: &[Sighting], now: i64, half_life_in_days: i64) -> i64 {
+pub(crate) fn score(evidence: &[Sighting], now: i64, half_life_in_days: i64) -> i64 {
     let fade = |seconds: i64| 0.5_f64.powf(seconds as f64 / (half_life_in_days * DAY) as f64);
     let (mut all_v, mut all_p, mut sensed, mut confirming) = (0.0, 0.0, 0.0, 0.0);
     for (kind, trust, bound) in
@@ -75,7 +75,7 @@ pub(super) fn score(evidence: &[Sighting], now: i64, half_life_in_days: i64) -> 
 }
 
 /// Compares every address that was seen again with every one that was not.
-pub(super) fn auc(ranked: &[(i64, bool)]) -> f64 {
+pub(crate) fn auc(ranked: &[(i64, bool)]) -> f64 {
     let (mut wins, mut pairs) = (0.0, 0.0);
     for (seen, _) in ranked.iter().filter(|(_, is_seen)| *is_seen) {
         for (unseen, _) in ranked.iter().filter(|(_, is_seen)| !is_seen) {
@@ -87,7 +87,7 @@ pub(super) fn auc(ranked: &[(i64, bool)]) -> f64 {
 }
 
 /// The addresses and those seen again, in the five bands that these values begin after the first.
-pub(super) fn bands(ranked: &[(i64, bool)], starts: [i64; 4]) -> [[u64; 2]; 5] {
+pub(crate) fn bands(ranked: &[(i64, bool)], starts: [i64; 4]) -> [[u64; 2]; 5] {
     let mut bands = [[0; 2]; 5];
     for (value, is_seen) in ranked {
         let band = &mut bands[starts.iter().filter(|start| value >= start).count()];

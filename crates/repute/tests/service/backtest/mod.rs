@@ -2,7 +2,7 @@
 
 mod cut_off;
 mod figures;
-mod independent;
+pub(crate) mod independent;
 mod sources;
 
 use repute_core::account::{Role, Standing, Terms};
@@ -59,7 +59,7 @@ impl History {
 /// What the database as it is now would give once the week is over.
 async fn backtest(app: &App, as_of: Timestamp) -> Backtest {
     let store = app.database.open().await;
-    let admin = Admin::new(store.clone(), Clock::stopped_at(as_of.plus(WEEK)));
+    let admin = Admin::new(store.clone(), Clock::stopped_at(as_of.plus(WEEK)), &Default::default());
     let figures = admin.backtest(Some(as_of), &USUAL_HALF_LIVES, drop).await.unwrap();
     store.close().await;
     figures

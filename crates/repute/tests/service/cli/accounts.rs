@@ -35,6 +35,16 @@ async fn a_running_server_follows_a_new_role_and_licences() {
 }
 
 #[tokio::test]
+async fn the_operator_can_allow_more_licences_and_lowering_that_takes_none_away() {
+    let program = Program::new().await;
+    program.ok("account add ann@example.org --licences 50 --set accounts.most_licences=50");
+    assert_eq!(
+        column(&program.ok("account set ann@example.org --role business"), "LICENCES"),
+        ["50"]
+    );
+}
+
+#[tokio::test]
 async fn a_new_standing_reweighs_earlier_reports() {
     let (program, server, watcher) = running().await;
     let ann = server.client(&program.member("ann@example.org", "")).await;

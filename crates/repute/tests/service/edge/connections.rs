@@ -5,7 +5,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::TcpSocket;
 
 use super::authority::Authority;
-use super::{ATTACKER, await_sample, finish, head, monitored, open, samples};
+use super::{ATTACKER, await_sample, finish, head, monitored, samples, send};
 use crate::harness::Answer;
 use crate::harness::program::Program;
 
@@ -25,7 +25,7 @@ async fn silent_idle_and_trickling_connections_keep_out_no_check_and_no_report()
     let mut held = Vec::new();
     for sent in ["", "GET /", "GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n", &stalled_body] {
         for _ in 0..10 {
-            held.push(open(&app, sent).await);
+            held.push(send(&app, sent).await);
         }
         let newcomer = app.anonymous().with_key(member.key.as_deref().unwrap());
         newcomer.report(ATTACKER).await.data();
@@ -65,7 +65,7 @@ async fn unfinished_handshakes_give_way() {
     let app = monitored(&[&CRAMPED[..], &tls].concat()).await;
     let mut held = Vec::new();
     for _ in 0..20 {
-        held.push(open(&app, b"\x16\x03\x01\x02\x00\x01").await);
+        held.push(send(&app, b"\x16\x03\x01\x02\x00\x01").await);
     }
     let url = format!("https://{}/api/v2/check-public?ip={ATTACKER}", app.server.address);
     Answer::to(authority.client().build().unwrap().get(url)).await.data();
@@ -78,12 +78,12 @@ async fn a_report_that_waits_for_its_commit_keeps_its_connection() {
     let store = app.database.open().await;
     let writer = store.write().await.unwrap();
     let body = format!(r#"{{"ip":"{ATTACKER}","categories":[22]}}"#);
-    let report = open(&app, head(&member, "report", body.len()) + &body).await;
+    let report = send(&app, head(&member, "report", body.len()) + &body).await;
     await_sample(&app, "repute_queued_reports", 1).await;
 
     let mut held = Vec::new();
     for _ in 0..27 {
-        held.push(open(&app, "").await);
+        held.push(send(&app, "").await);
     }
     await_sample(&app, "repute_evicted_connections_total", 20).await;
     writer.commit().await.unwrap();

@@ -5,7 +5,7 @@ use std::fs;
 use repute_engine::Clock;
 
 use super::authority::Authority;
-use super::{ATTACKER, await_sample, finish, monitored, open, samples};
+use super::{ATTACKER, await_sample, finish, monitored, samples, send};
 use crate::harness::program::{Outcome, Program, Serving, eventually};
 use crate::harness::{Answer, App};
 
@@ -47,9 +47,9 @@ async fn the_cookie_is_secure_and_hsts_needs_a_public_name() {
 async fn plain_http_is_told_to_use_https_and_a_stalled_handshake_is_cut() {
     let authority = Authority::new();
     let app = secured(&authority, &[("http.header_timeout", "2s")]).await;
-    let answer = finish(open(&app, "GET / HTTP/1.1\r\nHost: x\r\n\r\n").await, "").await;
+    let answer = finish(send(&app, "GET / HTTP/1.1\r\nHost: x\r\n\r\n").await, "").await;
     assert!(answer.starts_with("HTTP/1.1 400") && answer.contains("https://"), "{answer}");
-    assert_eq!(finish(open(&app, b"\x16\x03\x01").await, "").await, "");
+    assert_eq!(finish(send(&app, b"\x16\x03\x01").await, "").await, "");
     await_sample(&app, "repute_handshake_failures_total", 2).await;
 }
 

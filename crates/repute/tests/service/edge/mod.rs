@@ -11,10 +11,11 @@ mod shedding;
 use std::collections::BTreeMap;
 
 use reqwest::Method;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
 use crate::harness::program::eventually;
+use crate::harness::wire::{self, send};
 use crate::harness::{Answer, App, Client};
 
 const ATTACKER: &str = "203.0.113.7";
@@ -41,13 +42,6 @@ pub(crate) async fn await_sample(app: &App, series: &str, value: u32) {
     eventually(&format!("{series} to be {value}"), holds).await;
 }
 
-/// Opens a connection and sends `bytes`, which need not be a whole request.
-async fn open(app: &App, bytes: impl AsRef<[u8]>) -> TcpStream {
-    let mut stream = TcpStream::connect(app.server.address).await.unwrap();
-    stream.write_all(bytes.as_ref()).await.unwrap();
-    stream
-}
-
 /// The head of a POST to an endpoint, for a body of this many bytes.
 fn head(member: &Client, endpoint: &str, bytes: usize) -> String {
     let key = member.key.as_deref().unwrap();
@@ -59,8 +53,6 @@ fn head(member: &Client, endpoint: &str, bytes: usize) -> String {
 
 /// Sends the rest of a request, and returns all that comes back.
 async fn finish(mut stream: TcpStream, rest: &str) -> String {
-    let mut answer = String::new();
     stream.write_all(rest.as_bytes()).await.unwrap();
-    stream.read_to_string(&mut answer).await.unwrap();
-    answer
+    wire::rest(&mut stream).await
 }

@@ -4,7 +4,7 @@ use repute_core::account::Role;
 use reqwest::Method;
 use serde_json::json;
 
-use super::{ATTACKER, await_sample, finish, head, monitored, open, samples};
+use super::{ATTACKER, await_sample, finish, head, monitored, samples, send};
 use crate::harness::Answer;
 use crate::harness::program::eventually;
 
@@ -23,12 +23,12 @@ async fn reports_are_shed_uncharged_while_checks_lists_and_pages_go_on() {
     let app = monitored(&NARROW).await;
     let member = app.member(Role::Enterprise).await;
     app.import("feed", &[(ATTACKER, 90)]).await;
-    let slow = open(&app, head(&member, "report", REPORT.len())).await;
+    let slow = send(&app, head(&member, "report", REPORT.len())).await;
     let store = app.database.open().await;
     let writer = store.write().await.unwrap();
     let mut waiting = Vec::new();
     for queued in 1..=2 {
-        waiting.push(open(&app, head(&member, "report", REPORT.len()) + REPORT).await);
+        waiting.push(send(&app, head(&member, "report", REPORT.len()) + REPORT).await);
         await_sample(&app, "repute_queued_reports", queued).await;
     }
 
@@ -59,7 +59,7 @@ async fn pages_and_diagnostics_are_shed_in_their_own_words() {
     let _writer = store.write().await.unwrap();
     let (body, mut waiting) = (format!(r#"{{"ip":"{ATTACKER}"}}"#), Vec::new());
     for _ in 0..2 {
-        waiting.push(open(&app, head(&member, "allowlist", body.len()) + &body).await);
+        waiting.push(send(&app, head(&member, "allowlist", body.len()) + &body).await);
     }
     await_sample(&app, r#"repute_lane_requests{lane="others"}"#, 2).await;
 
@@ -97,7 +97,7 @@ async fn large_bodies_share_a_budget_that_small_and_lone_ones_pass() {
     let member = app.member(Role::Enterprise).await;
     let upload = format!("[{REPORT}]") + &" ".repeat(200_000);
     let (most, rest) = upload.split_at(upload.len() - 1);
-    let first = open(&app, head(&member, "bulk-report", upload.len()) + most).await;
+    let first = send(&app, head(&member, "bulk-report", upload.len()) + most).await;
     let is_held = async || samples(&app).await["repute_buffered_body_bytes"] > 180_000.0;
     eventually("the upload to be held", is_held).await;
 

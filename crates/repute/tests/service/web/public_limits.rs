@@ -27,13 +27,20 @@ async fn pages_and_the_api_spend_one_quota() {
 }
 
 #[tokio::test]
+async fn the_categories_cost_what_they_do_in_the_api() {
+    let app = App::start_with(&[("quotas.public", "1")]).await;
+    assert_eq!(open(&app, "/categories").await.status, 200);
+    assert_eq!(open(&app, "/categories").await.status, 429);
+    app.administrator().await.read("/categories").await;
+}
+
+#[tokio::test]
 async fn bad_input_and_the_other_pages_cost_nothing() {
     let app = App::start_with(&[("quotas.public", "4")]).await;
     for (path, status) in [
         ("/", 200),
         ("/map", 200),
         ("/blacklists", 200),
-        ("/categories", 200),
         ("/search", 200),
         ("/search?q=203.0.113.7", 303),
         ("/search?q=nonsense", 400),
@@ -91,4 +98,5 @@ async fn a_stranger_gets_no_counts_of_the_blacklists() {
     let page = open(&app, "/blacklists").await;
     assert_shows(&page, 200, &["to see how many entries"]);
     assert_hides(&page, &["Score 75 to 89", "badge"]);
+    assert!(app.administrator().await.read("/blacklists").await.contains("Score 75 to 89"));
 }

@@ -142,6 +142,9 @@ async fn a_line_break_in_an_address_sends_no_mail() {
     let app = App::start().await;
     let answer = ask(&mut app.browser(), "/register", "a@example.org\r\nBcc: b@example.org").await;
     answer.assert_says(400, "is not a mail address");
+    ask(&mut app.browser(), "/register", "c@example.org").await;
+    let letters = app.letters(1).await;
+    assert!(letters.len() == 1 && letters[0].contains("c@example.org"), "{letters:?}");
 }
 
 #[tokio::test]

@@ -7,7 +7,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 
 use super::import_many;
-use crate::api::{eventually, wire};
+use crate::api::eventually;
+use crate::harness::wire;
 use crate::harness::{App, Client};
 
 /// As JSON, several times what the kernel will buffer for a client that does not read.

@@ -9,17 +9,17 @@ use crate::harness::{Answer, App};
 
 /// Keeps a broken server from hanging the suite. It is less than the server's default timeouts,
 /// which therefore cannot stand in for one that a test has set.
-pub(super) const PATIENCE: Duration = Duration::from_secs(28);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(28);
 
 /// Opens a connection and sends `bytes`, which need not be a whole request.
-pub(super) async fn send(app: &App, bytes: impl AsRef<[u8]>) -> TcpStream {
+pub(crate) async fn send(app: &App, bytes: impl AsRef<[u8]>) -> TcpStream {
     let mut stream = TcpStream::connect(app.server.address).await.unwrap();
     stream.write_all(bytes.as_ref()).await.unwrap();
     stream
 }
 
 /// All that the server sends until it hangs up.
-pub(super) async fn rest(stream: &mut TcpStream) -> String {
+pub(crate) async fn rest(stream: &mut TcpStream) -> String {
     let mut bytes = Vec::new();
     let reading = tokio::time::timeout(PATIENCE, stream.read_to_end(&mut bytes));
     reading.await.expect("the server never hung up").unwrap();
@@ -27,7 +27,7 @@ pub(super) async fn rest(stream: &mut TcpStream) -> String {
 }
 
 /// The one answer on a connection that the server closes.
-pub(super) async fn answer(mut stream: TcpStream) -> Answer {
+pub(crate) async fn answer(mut stream: TcpStream) -> Answer {
     let whole = rest(&mut stream).await;
     let (head, text) = whole.split_once("\r\n\r\n").expect("no answer");
     let mut lines = head.lines();
@@ -41,7 +41,7 @@ pub(super) async fn answer(mut stream: TcpStream) -> Answer {
 
 /// Sends a request such as `GET /check` with exactly these header lines, besides those that
 /// frame it.
-pub(super) async fn exchange(app: &App, call: &str, headers: &[&str], body: &str) -> Answer {
+pub(crate) async fn exchange(app: &App, call: &str, headers: &[&str], body: &str) -> Answer {
     let (method, path) = call.split_once(' ').unwrap();
     let mut request = format!("{method} /api/v2{path} HTTP/1.1\r\nHost: repute.example\r\n");
     request.extend(headers.iter().map(|line| format!("{line}\r\n")));
