@@ -3,16 +3,16 @@
 use std::ops::{Deref, DerefMut};
 
 use repute_core::{ReportId, Timestamp};
+use sqlx::Postgres;
 use sqlx::pool::PoolConnection;
-use sqlx::{Postgres, Sqlite};
 
 use crate::postgres::{Line, Turn, guarded};
 use crate::sql::{Connection, Statement};
+use crate::sqlite::Lease;
 use crate::{Change, LogEntry, Result};
 
 pub(crate) enum Link {
-    Sqlite(PoolConnection<Sqlite>),
-    SqliteTransaction(sqlx::Transaction<'static, Sqlite>),
+    Sqlite(Lease),
     Postgres(PoolConnection<Postgres>),
     PostgresTransaction(sqlx::Transaction<'static, Postgres>),
 }
@@ -21,7 +21,6 @@ impl Link {
     fn connection(&mut self) -> Connection<'_> {
         match self {
             Self::Sqlite(link) => Connection::Sqlite(link),
-            Self::SqliteTransaction(link) => Connection::Sqlite(link),
             Self::Postgres(link) => Connection::Postgres(link),
             Self::PostgresTransaction(link) => Connection::Postgres(link),
         }
@@ -75,11 +74,11 @@ impl Unordered {
     pub async fn commit(self) -> Result<()> {
         let Reader { link, line } = self.0;
         match link {
-            Link::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
+            Link::Sqlite(lease) => lease.run_script("COMMIT").await,
             Link::PostgresTransaction(transaction) => {
                 guarded(line.as_ref(), transaction.commit()).await
             }
-            Link::Sqlite(_) | Link::Postgres(_) => Ok(()),
+            Link::Postgres(_) => Ok(()),
         }
     }
 }

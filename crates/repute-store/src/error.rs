@@ -1,15 +1,16 @@
-use sqlx::error::DatabaseError;
-use sqlx::sqlite::SqliteError;
+use std::fmt::Display;
+
+use rusqlite::ErrorCode;
 
 pub type Result<T> = std::result::Result<T, StoreError>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     /// The database is down, full or too busy. The same call may work later.
-    #[error("the database is unavailable: {}", cause(.0))]
-    Unavailable(sqlx::Error),
-    #[error("the database refused: {}", cause(.0))]
-    Refused(sqlx::Error),
+    #[error("the database is unavailable: {0}")]
+    Unavailable(Cause),
+    #[error("the database refused: {0}")]
+    Refused(Cause),
     #[error("the database holds an unreadable value in the column {column}")]
     Unreadable { column: &'static str },
     #[error(
@@ -30,42 +31,70 @@ pub enum StoreError {
     Restored,
 }
 
+/// The database's own words, without the driver's framing.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Cause {
+    message: String,
+    /// PostgreSQL's SQLSTATE.
+    state: Option<String>,
+}
+
 impl StoreError {
-    /// The database's own code for the error.
-    pub(crate) fn code(&self) -> Option<String> {
-        match self {
-            Self::Unavailable(error) | Self::Refused(error) => {
-                error.as_database_error()?.code().map(String::from)
-            }
-            _ => None,
-        }
+    pub(crate) fn unavailable(cause: impl Display) -> Self {
+        Self::of(true, Cause { message: cause.to_string(), state: None })
+    }
+
+    pub(crate) fn has_state(&self, state: &str) -> bool {
+        matches!(self, Self::Unavailable(cause) | Self::Refused(cause) if cause.state.as_deref() == Some(state))
+    }
+
+    fn of(is_passing: bool, cause: Cause) -> Self {
+        if is_passing { Self::Unavailable(cause) } else { Self::Refused(cause) }
     }
 }
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
-        let passing = match &error {
-            Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed => true,
-            Database(error) => is_passing(error.as_ref()),
-            _ => false,
-        };
-        if passing { Self::Unavailable(error) } else { Self::Refused(error) }
+        use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
+        match error {
+            Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed => Self::unavailable(error),
+            Database(error) => {
+                // Connection, transaction state, rollback, resources, lock timeout, shutdown, system.
+                const PASSING: [&str; 7] = ["08", "25", "40", "53", "55", "57", "58"];
+                let state = error.code().map(String::from);
+                let class = state.as_deref().and_then(|state| state.get(..2));
+                let is_passing = class.is_some_and(|class| PASSING.contains(&class));
+                Self::of(is_passing, Cause { message: error.message().into(), state })
+            }
+            _ => Self::Refused(Cause { message: error.to_string(), state: None }),
+        }
     }
 }
 
-/// The database's own words, without the driver's framing.
-fn cause(error: &sqlx::Error) -> String {
-    error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().into())
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        const PASSING: [ErrorCode; 7] = [
+            ErrorCode::DatabaseBusy,
+            ErrorCode::DatabaseLocked,
+            ErrorCode::OutOfMemory,
+            ErrorCode::ReadOnly,
+            ErrorCode::SystemIoFailure,
+            ErrorCode::DiskFull,
+            ErrorCode::CannotOpen,
+        ];
+        let is_passing = error.sqlite_error_code().is_some_and(|code| PASSING.contains(&code));
+        let message = match error {
+            rusqlite::Error::SqlInputError { msg, .. } => msg,
+            other => other.to_string(),
+        };
+        Self::of(is_passing, Cause { message, state: None })
+    }
 }
 
-fn is_passing(error: &dyn DatabaseError) -> bool {
-    let code = error.code().unwrap_or_default();
-    if error.try_downcast_ref::<SqliteError>().is_some() {
-        // Busy, locked, out of memory, read-only, I/O error, full, cannot open.
-        code.parse::<i32>().is_ok_and(|code| matches!(code & 0xff, 5..=8 | 10 | 13 | 14))
-    } else {
-        // Connection, transaction state, rollback, resources, lock timeout, shutdown, system.
-        ["08", "25", "40", "53", "55", "57", "58"].iter().any(|class| code.starts_with(class))
+/// The thread that called SQLite has panicked, or the process is ending.
+impl From<tokio::task::JoinError> for StoreError {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::unavailable(error)
     }
 }

@@ -33,9 +33,8 @@ impl Store {
         if let Connection::Postgres(_) = transaction.connection() {
             // Writers that waited out a restore would use up the connections that readers need.
             let lock = transaction.sql("LOCK TABLE repute_schema IN ROW SHARE MODE NOWAIT");
-            lock.execute().await.map_err(|error| match error.code().as_deref() {
-                Some(LOCK_NOT_AVAILABLE) => StoreError::Closed,
-                _ => error,
+            lock.execute().await.map_err(|error| {
+                if error.has_state(LOCK_NOT_AVAILABLE) { StoreError::Closed } else { error }
             })?;
         }
         let epoch = transaction.epoch().await?;

@@ -2,10 +2,10 @@
 
 use repute_core::Timestamp;
 use repute_core::score::HalfLife;
-use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 
 use crate::connection::Link;
 use crate::postgres::{Server, options};
+use crate::sqlite::{Pool, READING};
 use crate::{Location, PostgresSettings, Reader, Result, migrate};
 
 pub struct Inspection {
@@ -40,10 +40,8 @@ impl Location {
         match self {
             Self::Sqlite(path) => {
                 // Opened read-only, SQLite would leave its side files behind.
-                let options = SqliteConnectOptions::new().filename(path).pragma("query_only", "on");
-                let pool = SqlitePoolOptions::new().connect_lazy_with(options);
-                let found =
-                    async { sqlite(Reader::new(Link::Sqlite(pool.acquire().await?))).await };
+                let pool = Pool::new(path, 1, READING);
+                let found = async { sqlite(Reader::new(Link::Sqlite(pool.lend().await?))).await };
                 let found = found.await;
                 pool.close().await;
                 found

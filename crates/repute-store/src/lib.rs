@@ -13,6 +13,7 @@ mod migrate;
 mod pools;
 mod postgres;
 mod sql;
+mod sqlite;
 mod tables;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -21,7 +22,7 @@ pub use connection::{Reader, Transaction, Unordered};
 pub use copy::{
     Backup, Contents, CopyError, Existing, Moved, Original, Progress, Restored, back_up,
 };
-pub use error::{Result, StoreError};
+pub use error::{Cause, Result, StoreError};
 pub use fence::Epoch;
 pub use inspect::{Inspection, PostgresServer};
 pub use location::Location;

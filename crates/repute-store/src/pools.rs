@@ -1,18 +1,12 @@
 //! Opening a database, and taking connections from it.
 
-use std::fs::OpenOptions;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, SqlitePool};
-
 use crate::connection::Link;
-use crate::copy::seal::MARK;
 use crate::fence::Fence;
 use crate::postgres::{PostgresSettings, Server};
-use crate::{Location, Reader, Result, StoreError, Transaction, Unordered, migrate};
+use crate::{Location, Reader, Result, Transaction, Unordered, migrate, sqlite};
 
 /// How long a call waits for a connection or a lock before the database counts as unavailable.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(20);
@@ -28,11 +22,7 @@ pub struct Store {
 
 #[derive(Clone)]
 enum Pools {
-    /// SQLite has one writer at a time. Queueing for one connection is fairer than its lock.
-    Sqlite {
-        readers: SqlitePool,
-        writer: SqlitePool,
-    },
+    Sqlite(sqlite::File),
     Postgres(Arc<Server>),
 }
 
@@ -52,7 +42,7 @@ impl Store {
     /// Leaves the schema as it is.
     pub(crate) async fn connect(location: &Location, settings: &PostgresSettings) -> Result<Self> {
         let pools = match location {
-            Location::Sqlite(path) => open_sqlite(path).await?,
+            Location::Sqlite(path) => Pools::Sqlite(sqlite::File::open(path).await?),
             Location::Postgres(url) => Pools::Postgres(Server::open(url, settings).await?.into()),
         };
         Ok(Self { pools, fence: Fence::default() })
@@ -66,7 +56,7 @@ impl Store {
     /// A connection on which each statement sees the latest commit.
     pub async fn read(&self) -> Result<Reader> {
         Ok(match &self.pools {
-            Pools::Sqlite { readers, .. } => Reader::new(Link::Sqlite(readers.acquire().await?)),
+            Pools::Sqlite(file) => Reader::new(Link::Sqlite(file.readers.lend().await?)),
             Pools::Postgres(server) => server.acquire().await?,
         })
     }
@@ -77,9 +67,7 @@ impl Store {
         const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
             SET LOCAL idle_in_transaction_session_timeout = 0";
         Ok(match &self.pools {
-            Pools::Sqlite { readers, .. } => {
-                Reader::new(Link::SqliteTransaction(readers.begin().await?))
-            }
+            Pools::Sqlite(file) => Reader::new(Link::Sqlite(file.readers.begin("BEGIN").await?)),
             Pools::Postgres(server) => server.begin(BEGIN).await?,
         })
     }
@@ -88,7 +76,7 @@ impl Store {
     /// time across all processes, so keep it short.
     pub async fn write(&self) -> Result<Transaction> {
         let turn = match &self.pools {
-            Pools::Sqlite { .. } => None,
+            Pools::Sqlite(_) => None,
             Pools::Postgres(server) => Some(server.await_turn().await?),
         };
         Transaction::begin(self.write_unordered().await?, turn).await
@@ -96,90 +84,40 @@ impl Store {
 
     /// Begins a transaction for what no other process needs to hear of.
     pub async fn write_unordered(&self) -> Result<Unordered> {
-        let mut transaction = self.write_unfenced().await?;
+        let mut transaction = self.begin_writing(sqlite::BEGIN_SHORT).await?;
         self.pass_fence(&mut transaction).await?;
         Ok(transaction)
     }
 
+    /// For migrations and restores.
     pub(crate) async fn write_unfenced(&self) -> Result<Unordered> {
+        self.begin_writing(sqlite::BEGIN_LONG).await
+    }
+
+    async fn begin_writing(&self, on_sqlite: &'static str) -> Result<Unordered> {
         Ok(Unordered::new(match &self.pools {
-            Pools::Sqlite { writer, .. } => {
-                Reader::new(Link::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?))
-            }
+            Pools::Sqlite(file) => Reader::new(Link::Sqlite(file.begin_writing(on_sqlite).await?)),
             Pools::Postgres(server) => server.begin("BEGIN").await?,
         }))
     }
 
-    /// Waits for connections in use. With SQLite, the last process to close leaves a single file.
+    /// Runs `work` where many short statements cost least: with SQLite on a thread of its own,
+    /// which each of them blocks. So it must not count on a timeout, and it ends even if dropped.
+    pub async fn at_a_stretch<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T> {
+        match self.pools {
+            Pools::Sqlite(_) => sqlite::in_place(work).await,
+            Pools::Postgres(_) => Ok(work.await),
+        }
+    }
+
+    /// Waits for connections in use.
     pub async fn close(&self) {
         match &self.pools {
-            Pools::Sqlite { readers, writer } => {
-                readers.close().await;
-                writer.close().await;
-            }
+            Pools::Sqlite(file) => file.close().await,
             Pools::Postgres(server) => server.close().await,
         }
     }
-}
-
-async fn open_sqlite(path: &Path) -> Result<Pools> {
-    create_private(path).map_err(sqlx::Error::Io)?;
-    let options = SqliteConnectOptions::new()
-        .filename(path)
-        .synchronous(SqliteSynchronous::Full)
-        .busy_timeout(PATIENCE)
-        .statement_cache_capacity(CACHED_STATEMENTS)
-        .row_buffer_size(1_024)
-        .disable_statement_logging();
-    let pool = |size| {
-        SqlitePoolOptions::new()
-            .max_connections(size)
-            .acquire_timeout(PATIENCE)
-            .test_before_acquire(false)
-    };
-
-    let readers = pool(4).connect_lazy_with(options.clone().pragma("query_only", "on"));
-    // The switch to WAL changes a file for good, so first make sure that it is ours.
-    ensure_ours(Reader::new(Link::Sqlite(readers.acquire().await?))).await?;
-
-    let writing = options
-        .journal_mode(SqliteJournalMode::Wal)
-        .pragma("cache_size", "-4096")
-        // A disk takes scattered pages much faster in large lots. The price is a longer pause.
-        .pragma("wal_autocheckpoint", "10000")
-        .pragma("journal_size_limit", "67108864");
-    // SQLite does not wait for the lock that the switch to WAL needs, so two processes that
-    // find a new file together have to try again.
-    let mut tries = 0;
-    let writer = loop {
-        match pool(1).connect_with(writing.clone()).await.map_err(StoreError::from) {
-            Err(StoreError::Unavailable(_)) if tries < 20 => tries += 1,
-            result => break result?,
-        }
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    };
-    Ok(Pools::Sqlite { readers, writer })
-}
-
-async fn ensure_ours(mut file: Reader) -> Result<()> {
-    let mark = file.sql("PRAGMA application_id").one(|row| row.get::<i64>("application_id"));
-    if mark.await? == i64::from(MARK) {
-        return Err(StoreError::Backup);
-    }
-    migrate::version(&mut file).await.map(drop)
-}
-
-/// SQLite gives its side files the mode of this one.
-fn create_private(path: &Path) -> std::io::Result<()> {
-    // Closing any handle to an existing database would drop this process's locks on it.
-    if path.exists() {
-        return Ok(());
-    }
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.append(true).create(true).open(path).map(drop)
 }

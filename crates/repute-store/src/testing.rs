@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 use repute_core::account::Standing;
 use repute_core::report::{Novelty, Report};
 use repute_core::{AccountId, CategorySet, KeyId, ReportId};
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 
 use crate::copy::seal::seal;
@@ -86,10 +85,8 @@ impl TestDatabase {
 }
 
 /// Runs SQL on a backup, and seals it again.
-pub async fn forge_backup(file: &Path, script: &'static str) {
-    let mut link = SqliteConnectOptions::new().filename(file).connect().await.unwrap();
-    sqlx::raw_sql(script).execute(&mut link).await.unwrap();
-    link.close().await.unwrap();
+pub fn forge_backup(file: &Path, script: &'static str) {
+    rusqlite::Connection::open(file).unwrap().execute_batch(script).unwrap();
     seal(&File::options().read(true).write(true).open(file).unwrap()).unwrap();
 }
 

@@ -71,29 +71,58 @@ impl Engine {
     }
 
     pub(crate) async fn write_reports(self: Arc<Self>) {
-        let Some(mut receiver) = self.queue.receiver.lock().take() else { return };
-        let mut trouble = Trouble::new("storing reports");
-        loop {
-            let first =
-                self.stopping.run_until_cancelled(receiver.recv()).await.unwrap_or_else(|| {
-                    receiver.close();
-                    receiver.try_recv().ok()
-                });
-            let Some(first) = first else { return };
+        let Some(receiver) = self.queue.receiver.lock().take() else { return };
+        let (engine, trouble) = (Arc::clone(&self), Trouble::new("storing reports"));
+        let mut writer = Writer { engine, receiver, trouble };
+        while let Some(first) = writer.next().await {
+            match self.store.at_a_stretch(writer.empty_the_queue(first)).await {
+                Ok(rested) => writer = rested,
+                Err(error) => return tracing::error!(%error, "the writer of reports has ended"),
+            }
+        }
+    }
+}
 
-            let batch = gather(first, &mut receiver);
-            if batch.is_empty() {
-                continue;
+struct Writer {
+    engine: Arc<Engine>,
+    receiver: mpsc::UnboundedReceiver<Waiting>,
+    trouble: Trouble,
+}
+
+impl Writer {
+    /// `None` once the engine stops and nothing waits.
+    async fn next(&mut self) -> Option<Waiting> {
+        let next = self.engine.stopping.run_until_cancelled(self.receiver.recv()).await;
+        next.unwrap_or_else(|| {
+            self.receiver.close();
+            self.receiver.try_recv().ok()
+        })
+    }
+
+    async fn empty_the_queue(mut self, mut first: Waiting) -> Self {
+        loop {
+            let batch = gather(first, &mut self.receiver);
+            if !batch.is_empty() {
+                self.store(batch).await;
             }
-            let submissions = batch.iter().map(|waiting| &waiting.submission).collect_vec();
-            let mut outcomes = trouble.note(self.file(&submissions).await).map(Vec::into_iter);
-            for waiting in batch {
-                let outcome = match &mut outcomes {
-                    Ok(outcomes) => outcomes.next(),
-                    Err(error) => Some(Err(error.clone())),
-                };
-                let _ = outcome.map(|outcome| waiting.reply.send(outcome));
+            if self.engine.stopping.is_cancelled() {
+                self.receiver.close();
             }
+            let Ok(next) = self.receiver.try_recv() else { return self };
+            first = next;
+        }
+    }
+
+    async fn store(&mut self, batch: Vec<Waiting>) {
+        let submissions = batch.iter().map(|waiting| &waiting.submission).collect_vec();
+        let outcomes = self.engine.file(&submissions).await;
+        let mut outcomes = self.trouble.note(outcomes).map(Vec::into_iter);
+        for waiting in batch {
+            let outcome = match &mut outcomes {
+                Ok(outcomes) => outcomes.next(),
+                Err(error) => Some(Err(error.clone())),
+            };
+            let _ = outcome.map(|outcome| waiting.reply.send(outcome));
         }
     }
 }

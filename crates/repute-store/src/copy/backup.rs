@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use sqlx::Connection as _;
-use sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous};
 use tempfile::NamedTempFile;
 
 use super::schema::Schema;
-use super::{CopyError, Existing, Progress, Result, connect_to_file, copy_tables, seal};
+use super::{CopyError, Existing, Progress, Result, copy_tables, seal};
 use crate::sql::Connection;
+use crate::sqlite::Handle;
 use crate::{Location, PostgresSettings, Store, migrate};
 
 /// The file appears whole or not at all, and only its owner can read it. The database is left as
@@ -80,12 +79,10 @@ async fn write_snapshot(store: &Store, draft: &Path, progress: Progress<'_>) -> 
     }
 
     // A draft that fails is thrown away, and sealing syncs one that does not.
-    let mut link = connect_to_file(draft, |options| {
-        options.journal_mode(SqliteJournalMode::Off).synchronous(SqliteSynchronous::Off)
-    })
-    .await?;
-    let mut file = Connection::Sqlite(&mut link);
-    file.reborrow().run_script("PRAGMA cache_size = -65536; BEGIN").await?;
+    const HURRIED: &str =
+        "PRAGMA journal_mode = off; PRAGMA synchronous = off; PRAGMA cache_size = -65536; BEGIN";
+    let link = Handle::open(draft, HURRIED).await?;
+    let mut file = Connection::Sqlite(&link);
     migrate::apply(&mut file, 0..version).await?;
     copy_tables(&Schema::at(version).await?, snapshot.connection(), file.reborrow(), progress)
         .await?;
@@ -97,9 +94,7 @@ async fn write_snapshot(store: &Store, draft: &Path, progress: Progress<'_>) -> 
 async fn vacuum_into(store: &Store, draft: &Path) -> Result<()> {
     let name = draft.to_str().ok_or_else(|| io::Error::other("the folder's name is not UTF-8"))?;
     let mut reader = store.read().await?;
-    if let Connection::Sqlite(link) = reader.connection() {
-        sqlx::raw_sql("PRAGMA query_only = off").execute(&mut *link).await?;
-        sqlx::query("VACUUM INTO ?").bind(name).execute(link).await?;
-    }
+    reader.connection().run_script("PRAGMA query_only = off").await?;
+    reader.sql("VACUUM INTO ?").bind(&name.to_owned()).execute().await?;
     Ok(())
 }

@@ -13,11 +13,7 @@ mod schema;
 pub(crate) mod seal;
 mod sequences;
 
-use std::path::Path;
-
 use futures_util::TryStreamExt;
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, SqliteConnection};
 
 pub use self::backup::back_up;
 pub use self::error::CopyError;
@@ -96,7 +92,7 @@ async fn copy_rows(
     progress: Progress<'_>,
 ) -> std::result::Result<Digest, StoreError> {
     let (mut digest, mut batch) = (Digest::default(), Batch::default());
-    let mut rows = rows::read(from.reborrow(), table);
+    let mut rows = rows::read(from.reborrow(), table).await;
     while let Some(row) = rows.try_next().await? {
         digest.add(&row);
         batch.push(row);
@@ -107,14 +103,4 @@ async fn copy_rows(
     }
     batch.flush(to.reborrow(), table).await?;
     Ok(digest)
-}
-
-/// A connection outside any pool, to a file that exists.
-async fn connect_to_file(
-    path: &Path,
-    adjust: impl FnOnce(SqliteConnectOptions) -> SqliteConnectOptions,
-) -> Result<SqliteConnection> {
-    // Few rows wait at a time, since each chunk of an import has a third of a megabyte.
-    let options = SqliteConnectOptions::new().filename(path).row_buffer_size(128);
-    Ok(adjust(options.disable_statement_logging()).connect().await?)
 }

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use sqlx::{Connection as _, SqliteConnection};
-
 use super::replace::Replacement;
-use super::{Contents, CopyError, Existing, Progress, Result, connect_to_file};
+use super::{Contents, CopyError, Existing, Progress, Result};
 use crate::sql::Connection;
+use crate::sqlite::{Handle, READING};
 use crate::{Location, Store};
 
 /// The installation to move, which may be in use.
-pub struct Original(SqliteConnection);
+pub struct Original(Handle);
 
 #[derive(Debug)]
 pub struct Moved {
@@ -26,21 +25,21 @@ impl Original {
             return Err(CopyError::NoDatabase);
         }
         Store::open(&Location::Sqlite(path.into())).await?.close().await;
-        Ok(Self(connect_to_file(path, |options| options.pragma("query_only", "on")).await?))
+        Ok(Self(Handle::open(path, READING).await?))
     }
 
     /// All or nothing.
     pub async fn copy_to(
-        mut self,
+        self,
         store: &Store,
         existing: Existing,
         progress: Progress<'_>,
     ) -> Result<Moved> {
         let mut replacement = Replacement::begin(store, existing).await?;
         let before = self.data_version().await?;
-        let mut snapshot = self.0.begin().await?;
-        let contents = replacement.fill(&mut snapshot, progress).await?;
-        snapshot.rollback().await?;
+        self.0.run_script("BEGIN").await?;
+        let contents = replacement.fill(&self.0, progress).await?;
+        self.0.run_script("ROLLBACK").await?;
         replacement.commit().await?;
 
         let is_outdated = self.data_version().await? != before;
@@ -49,8 +48,8 @@ impl Original {
     }
 
     /// Changes with each commit of any other connection.
-    async fn data_version(&mut self) -> Result<i64> {
-        let mut connection = Connection::Sqlite(&mut self.0);
+    async fn data_version(&self) -> Result<i64> {
+        let mut connection = Connection::Sqlite(&self.0);
         Ok(connection.sql("PRAGMA data_version").one(|row| row.get("data_version")).await?)
     }
 }

@@ -1,11 +1,11 @@
 //! Replaces all that a database holds, in one transaction, under running servers.
 
 use repute_core::ReportId;
-use sqlx::SqliteConnection;
 
 use super::schema::Schema;
 use super::{Contents, CopyError, Existing, Progress, Result, copy_tables};
 use crate::sql::Connection;
+use crate::sqlite::Handle;
 use crate::{Store, Unordered, migrate};
 
 /// Until it commits, readers see the old content and nobody else writes.
@@ -24,7 +24,8 @@ impl Replacement {
         };
         may_replace(store.read().await?.log_position().await?)?;
 
-        let mut transaction = store.write_unordered().await?;
+        let mut transaction = store.write_unfenced().await?;
+        store.pass_fence(&mut transaction).await?;
         transaction.lift_time_limits().await?;
         transaction.shut_out_writers().await?;
         let (position, last_report_id) = counters(&mut transaction).await?;
@@ -33,11 +34,7 @@ impl Replacement {
     }
 
     /// `from` has this program's schema, and stays as it is meanwhile.
-    pub(super) async fn fill(
-        &mut self,
-        from: &mut SqliteConnection,
-        progress: Progress<'_>,
-    ) -> Result<Contents> {
+    pub(super) async fn fill(&mut self, from: &Handle, progress: Progress<'_>) -> Result<Contents> {
         let schema = Schema::at(migrate::LATEST).await?;
         copy_tables(&schema, Connection::Sqlite(from), self.transaction.connection(), progress)
             .await

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::path::Path;
 
 use repute_core::KeyId;
-use sqlx::SqliteConnection;
 use tempfile::NamedTempFile;
 
 use super::backup::draft_in;
 use super::replace::Replacement;
-use super::{Contents, CopyError, Existing, Progress, Result, connect_to_file, seal};
+use super::{Contents, CopyError, Existing, Progress, Result, seal};
 use crate::sql::Connection;
+use crate::sqlite::Handle;
 use crate::{Reader, Store, migrate};
 
 /// What has happened outside the database, and so cannot be undone by restoring it.
@@ -34,7 +34,7 @@ const AFTER: &str = "
 
 /// A backup that is whole, and has this program's schema.
 pub struct Backup {
-    link: SqliteConnection,
+    link: Handle,
     _migrated_copy: Option<NamedTempFile>,
 }
 
@@ -51,9 +51,8 @@ impl Backup {
     /// Never changes the file. One from an older version is migrated in a copy in `scratch`.
     pub async fn open(path: &Path, scratch: &Path) -> Result<Self> {
         seal::check(path)?;
-        let mut link =
-            connect_to_file(path, |options| options.read_only(true).immutable(true)).await?;
-        let found = Connection::Sqlite(&mut link)
+        let link = Handle::open_immutable(path).await?;
+        let found = Connection::Sqlite(&link)
             .sql("SELECT version FROM repute_schema")
             .one(|row| row.get("version"))
             .await?;
@@ -68,16 +67,15 @@ impl Backup {
         let copy = draft_in(scratch)?;
         std::io::copy(&mut File::open(path)?, &mut copy.as_file())?;
         seal::unseal(copy.as_file())?;
-        let mut link =
-            connect_to_file(copy.path(), |options| options.pragma("journal_mode", "off")).await?;
-        migrate::apply(&mut Connection::Sqlite(&mut link), found..migrate::LATEST).await?;
+        let link = Handle::open(copy.path(), "PRAGMA journal_mode = off").await?;
+        migrate::apply(&mut Connection::Sqlite(&link), found..migrate::LATEST).await?;
         Ok(Self { link, _migrated_copy: Some(copy) })
     }
 
     /// All or nothing. Afterwards `store`, like every other, writes nothing until it
     /// [accepts](Store::accept) the new epoch.
     pub async fn restore(
-        mut self,
+        self,
         store: &Store,
         existing: Existing,
         progress: Progress<'_>,
@@ -85,7 +83,7 @@ impl Backup {
         let mut replacement = Replacement::begin(store, existing).await?;
         replacement.transaction.connection().run_script(BEFORE).await?;
         let spared_before = spared(&mut replacement.transaction).await?;
-        let contents = replacement.fill(&mut self.link, progress).await?;
+        let contents = replacement.fill(&self.link, progress).await?;
         let exposed = &spared_before - &spared(&mut replacement.transaction).await?;
         let revived_keys = replacement
             .transaction

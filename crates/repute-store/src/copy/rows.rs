@@ -4,58 +4,48 @@ use std::io::Write;
 
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use sqlx::{AssertSqlSafe, Column, PgConnection, Row as _, SqliteConnection, TypeInfo};
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
+use sqlx::postgres::PgRow;
+use sqlx::{AssertSqlSafe, Column, PgConnection, Row as _, TypeInfo};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::schema::{Kind, Table};
 use crate::Result;
-use crate::sql::{Connection, Row};
+use crate::sql::Connection;
+use crate::sqlite::Handle;
 
 const ROWS_A_BATCH: usize = 500;
 const BYTES_A_BATCH: usize = 1 << 20;
 
-pub(super) enum Value {
-    Null,
-    Integer(i64),
-    Real(f64),
-    Text(String),
-    Bytes(Vec<u8>),
-}
-
 /// Every row of the table, in no order.
-pub(super) fn read<'c>(
+pub(super) async fn read<'c>(
     connection: Connection<'c>,
     table: &'c Table,
 ) -> BoxStream<'c, Result<Vec<Value>>> {
-    let select = AssertSqlSafe(format!("SELECT {} FROM \"{}\"", table.column_list(), table.name));
-    let rows = match connection {
-        Connection::Sqlite(link) => sqlx::query(select).fetch(link).map_ok(Row::from).boxed(),
-        Connection::Postgres(link) => sqlx::query(select).fetch(link).map_ok(Row::from).boxed(),
-    };
-    rows.map(|row| {
-        let (row, kinds) = (row?, table.columns.iter().map(|(_, kind)| *kind));
-        kinds.enumerate().map(|(place, kind)| value(&row, place, kind)).collect()
-    })
-    .boxed()
+    let select = format!("SELECT {} FROM \"{}\"", table.column_list(), table.name);
+    match connection {
+        Connection::Sqlite(link) => {
+            link.stream(select, Vec::new()).await.map_ok(|row| row.values).boxed()
+        }
+        Connection::Postgres(link) => {
+            let rows = sqlx::query(AssertSqlSafe(select)).fetch(link).map(|row| {
+                let (row, kinds) = (row?, table.columns.iter().map(|(_, kind)| *kind));
+                kinds.enumerate().map(|(place, kind)| value(&row, place, kind)).collect()
+            });
+            rows.boxed()
+        }
+    }
 }
 
-fn value(row: &Row, place: usize, kind: Kind) -> Result<Value> {
-    macro_rules! get {
-        ($type:ty) => {
-            match row {
-                Row::Sqlite(row) => row.try_get::<Option<$type>, _>(place)?,
-                Row::Postgres(row) => row.try_get::<Option<$type>, _>(place)?,
-            }
-        };
-    }
-    let is_boolean =
-        matches!(row, Row::Postgres(row) if row.try_column(place)?.type_info().name() == "BOOL");
+fn value(row: &PgRow, place: usize, kind: Kind) -> Result<Value> {
+    let is_boolean = row.try_column(place)?.type_info().name() == "BOOL";
     let value = match kind {
-        Kind::Integer if is_boolean => get!(bool).map(|flag| Value::Integer(flag.into())),
-        Kind::Integer => get!(i64).map(Value::Integer),
-        Kind::Real => get!(f64).map(Value::Real),
-        Kind::Text => get!(String).map(Value::Text),
-        Kind::Bytes => get!(Vec<u8>).map(Value::Bytes),
+        Kind::Integer if is_boolean => row.try_get::<Option<bool>, _>(place)?.map(Value::from),
+        Kind::Integer => row.try_get::<Option<_>, _>(place)?.map(Value::Integer),
+        Kind::Real => row.try_get::<Option<_>, _>(place)?.map(Value::Real),
+        Kind::Text => row.try_get::<Option<_>, _>(place)?.map(Value::Text),
+        Kind::Bytes => row.try_get::<Option<_>, _>(place)?.map(Value::Blob),
     };
     Ok(value.unwrap_or(Value::Null))
 }
@@ -69,7 +59,7 @@ pub(super) struct Digest {
 
 impl Digest {
     pub(super) async fn of(connection: Connection<'_>, table: &Table) -> Result<Self> {
-        let (mut digest, mut rows) = (Self::default(), read(connection, table));
+        let (mut digest, mut rows) = (Self::default(), read(connection, table).await);
         while let Some(row) = rows.try_next().await? {
             digest.add(&row);
         }
@@ -84,7 +74,7 @@ impl Digest {
                 Value::Integer(number) => hash(&number.to_le_bytes()),
                 Value::Real(number) => hash(&number.to_le_bytes()),
                 Value::Text(text) => hash(text.as_bytes()),
-                Value::Bytes(bytes) => hash(bytes),
+                Value::Blob(bytes) => hash(bytes),
             }
         });
         *self = Self { rows: self.rows + 1, sum: self.sum.wrapping_add(hash) };
@@ -102,7 +92,7 @@ impl Batch {
     pub(super) fn push(&mut self, row: Vec<Value>) {
         let size = |value: &Value| match value {
             Value::Text(text) => text.len(),
-            Value::Bytes(bytes) => bytes.len(),
+            Value::Blob(bytes) => bytes.len(),
             _ => 0,
         };
         self.bytes += row.iter().map(size).sum::<usize>();
@@ -123,20 +113,14 @@ impl Batch {
     }
 }
 
-async fn insert(link: &mut SqliteConnection, table: &Table, rows: Vec<Vec<Value>>) -> Result<()> {
-    let row = format!("({})", vec!["?"; table.columns.len()].join(", "));
-    let marks = vec![row.as_str(); rows.len()].join(", ");
-    let text = format!("INSERT INTO \"{}\" ({}) VALUES {marks}", table.name, table.column_list());
-    let query = sqlx::query(AssertSqlSafe(text)).persistent(rows.len() == ROWS_A_BATCH);
-    let query = rows.into_iter().flatten().fold(query, |query, value| match value {
-        Value::Null => query.bind(None::<i64>),
-        Value::Integer(number) => query.bind(number),
-        Value::Real(number) => query.bind(number),
-        Value::Text(text) => query.bind(text),
-        Value::Bytes(bytes) => query.bind(bytes),
-    });
-    query.execute(link).await?;
-    Ok(())
+async fn insert(link: &Handle, table: &Table, rows: Vec<Vec<Value>>) -> Result<()> {
+    let marks = vec!["?"; table.columns.len()].join(", ");
+    let text = format!("INSERT INTO \"{}\" ({}) VALUES ({marks})", table.name, table.column_list());
+    link.call(move |connection| {
+        let mut statement = connection.prepare(&text)?;
+        rows.into_iter().try_for_each(|row| statement.execute(params_from_iter(row)).map(drop))
+    })
+    .await
 }
 
 /// Uses COPY's text format, which takes 0 and 1 for booleans.
@@ -166,7 +150,7 @@ fn write_field(data: &mut Vec<u8>, value: &Value) -> std::io::Result<()> {
             b'\\' | ..b' ' => write!(data, r"\{byte:03o}"),
             _ => data.write_all(&[byte]),
         }),
-        Value::Bytes(bytes) => {
+        Value::Blob(bytes) => {
             data.write_all(br"\\x")?;
             bytes.iter().try_for_each(|byte| write!(data, "{byte:02x}"))
         }

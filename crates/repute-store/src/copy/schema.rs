@@ -3,10 +3,9 @@
 //! They are read from a new database in memory, not from the one to copy, where other programs
 //! may keep tables too. The schema test holds PostgreSQL to the same tables and columns.
 
-use sqlx::{Connection as _, SqliteConnection};
-
 use super::{CopyError, Result};
 use crate::sql::Connection;
+use crate::sqlite::Handle;
 use crate::{StoreError, migrate};
 
 pub(super) struct Schema {
@@ -41,8 +40,8 @@ pub(super) enum Kind {
 impl Schema {
     /// Leaves out `repute_schema`, which describes one database and is never copied.
     pub(super) async fn at(version: usize) -> Result<Self> {
-        let mut memory = SqliteConnection::connect("sqlite::memory:").await?;
-        let mut model = Connection::Sqlite(&mut memory);
+        let memory = Handle::in_memory().await?;
+        let mut model = Connection::Sqlite(&memory);
         migrate::apply(&mut model, 0..version).await?;
 
         let names: Vec<(String, bool)> = model

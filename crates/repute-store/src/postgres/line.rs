@@ -7,9 +7,9 @@ use sqlx::{AssertSqlSafe, PgPool};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::{PostgresSettings, away, options};
-use crate::Result;
+use super::{PostgresSettings, options};
 use crate::pools::PATIENCE;
+use crate::{Result, StoreError};
 
 /// Only a connection that was lost alone, while the pulse goes on, is ever waited for this long.
 const LONGEST_STATEMENT: Duration = Duration::from_secs(300);
@@ -41,7 +41,7 @@ impl Line {
             Some(Ok(outcome)) => Ok(outcome?),
             Some(Err(_)) | None => {
                 self.sever();
-                Err(away("the server has stopped answering"))
+                Err(StoreError::unavailable("the server has stopped answering"))
             }
         }
     }
@@ -62,7 +62,7 @@ impl Line {
     }
 }
 
-/// Waits for `work` on a connection of either database. SQLite's have no line.
+/// Waits for `work` on a connection that may belong to no line.
 pub(crate) async fn guarded<T>(
     line: Option<&Line>,
     work: impl Future<Output = sqlx::Result<T>>,

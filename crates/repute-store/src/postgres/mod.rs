@@ -61,7 +61,7 @@ impl Server {
         let options = options::of(url)?;
         let first = timeout(PATIENCE, options.connect())
             .await
-            .map_err(|_| away("the server does not answer"))?
+            .map_err(|_| StoreError::unavailable("the server does not answer"))?
             .map_err(options::explain)?;
 
         let (publisher, reach) = watch::channel(Ok(Line::new(&options, settings)));
@@ -87,7 +87,7 @@ impl Server {
     /// so that a frozen node is handed the log only once.
     pub(crate) async fn await_turn(&self) -> Result<Turn> {
         let turn = timeout(PATIENCE, Arc::clone(&self.turn).lock_owned()).await;
-        turn.map_err(|_| away("the change log stays locked"))
+        turn.map_err(|_| StoreError::unavailable("the change log stays locked"))
     }
 
     pub(crate) async fn close(&self) {
@@ -98,7 +98,7 @@ impl Server {
     }
 
     fn line(&self) -> Result<Line> {
-        self.reach.borrow().clone().map_err(|cause| away(&cause))
+        self.reach.borrow().clone().map_err(StoreError::unavailable)
     }
 }
 
@@ -106,8 +106,4 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.closing.cancel();
     }
-}
-
-fn away(cause: &str) -> StoreError {
-    StoreError::Unavailable(sqlx::Error::Io(std::io::Error::other(cause)))
 }

@@ -21,7 +21,8 @@ use repute_core::{
     AccountId, Address, AuditId, BundleId, CategorySet, Country, DisputeId, ImportId, KeyId,
     LinkId, MessageId, Name, Network, NoticeId, Period, ReportId, SessionId, Timestamp, VouchId,
 };
-use sqlx::{Decode, Encode, Postgres, Sqlite, Type};
+use rusqlite::types::{FromSql, Value};
+use sqlx::{Decode, Encode, Postgres, Type};
 use url::Url;
 
 pub(crate) trait Column: Sized {
@@ -35,12 +36,7 @@ pub(crate) trait Column: Sized {
 
 /// A type that both drivers know.
 pub(crate) trait Raw:
-    Type<Sqlite>
-    + Type<Postgres>
-    + for<'a> Encode<'a, Sqlite>
-    + for<'a> Encode<'a, Postgres>
-    + for<'a> Decode<'a, Sqlite>
-    + for<'a> Decode<'a, Postgres>
+    Into<Value> + FromSql + Type<Postgres> + for<'a> Encode<'a, Postgres> + for<'a> Decode<'a, Postgres>
 {
 }
 

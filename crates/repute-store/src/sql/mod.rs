@@ -10,22 +10,23 @@ mod records;
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt};
+use rusqlite::types::{FromSql, Value};
 use sqlx::error::BoxDynError;
 use sqlx::postgres::{PgArguments, PgRow};
-use sqlx::sqlite::{SqliteArguments, SqliteRow};
-use sqlx::{Arguments, AssertSqlSafe, PgConnection, Row as _, SqliteConnection};
+use sqlx::query::Query;
+use sqlx::{Arguments, AssertSqlSafe, PgConnection, Postgres, Row as _};
 
 pub(crate) use self::columns::Column;
 pub(crate) use self::records::{Entries, Record};
 use crate::postgres::{Line, guarded};
-use crate::{Result, StoreError};
+use crate::{Result, StoreError, sqlite};
 
 /// The most rows in one statement. Each count is a statement of its own to prepare and cache.
 pub(crate) const BATCH: usize = 32;
 
 pub(crate) enum Connection<'c> {
-    Sqlite(&'c mut SqliteConnection),
+    Sqlite(&'c sqlite::Handle),
     Postgres(&'c mut PgConnection),
 }
 
@@ -43,21 +44,17 @@ impl Connection<'_> {
 
     /// Runs a statement that was put together from names in the schema, and nothing else.
     pub(crate) async fn run_composed(&mut self, text: String) -> Result<()> {
-        let statement = sqlx::raw_sql(AssertSqlSafe(text));
         match self.reborrow() {
-            Connection::Sqlite(connection) => _ = statement.execute(connection).await?,
-            Connection::Postgres(connection) => _ = statement.execute(connection).await?,
+            Connection::Sqlite(handle) => handle.run_script(text).await,
+            Connection::Postgres(connection) => {
+                Ok(sqlx::raw_sql(AssertSqlSafe(text)).execute(connection).await.map(drop)?)
+            }
         }
-        Ok(())
     }
 
     /// Runs several statements that take no values.
-    pub(crate) async fn run_script(self, script: &'static str) -> Result<()> {
-        match self {
-            Self::Sqlite(connection) => _ = sqlx::raw_sql(script).execute(connection).await?,
-            Self::Postgres(connection) => _ = sqlx::raw_sql(script).execute(connection).await?,
-        }
-        Ok(())
+    pub(crate) async fn run_script(mut self, script: &'static str) -> Result<()> {
+        self.run_composed(script.into()).await
     }
 }
 
@@ -66,40 +63,25 @@ pub(crate) struct Statement<'c> {
     line: Option<&'c Line>,
     text: Cow<'static, str>,
     bound: usize,
-    unbindable: Option<BoxDynError>,
 }
 
 enum Target<'c> {
-    Sqlite(&'c mut SqliteConnection, SqliteArguments),
-    Postgres(&'c mut PgConnection, PgArguments),
+    Sqlite(&'c sqlite::Handle, Vec<Value>),
+    Postgres(&'c mut PgConnection, PgValues),
 }
 
-/// Runs `$body` with the statement as a sqlx query for whichever database it is meant for.
-macro_rules! on_either {
-    ($statement:ident, |$query:ident, $connection:ident| $body:expr) => {{
-        if let Some(error) = $statement.unbindable {
-            return Err(sqlx::Error::Encode(error).into());
-        }
-        match $statement.target {
-            Target::Sqlite($connection, values) => {
-                let $query = sqlx::query_with(AssertSqlSafe($statement.text), values);
-                $body
-            }
-            Target::Postgres($connection, values) => {
-                let $query = sqlx::query_with(AssertSqlSafe(numbered(&$statement.text)), values);
-                $body
-            }
-        }
-    }};
-}
+/// The values so far, or why one of them could not be taken.
+type PgValues = std::result::Result<PgArguments, BoxDynError>;
 
 impl<'c> Statement<'c> {
     pub(crate) fn new(connection: Connection<'c>, text: &'static str) -> Self {
         let target = match connection {
-            Connection::Sqlite(connection) => Target::Sqlite(connection, Default::default()),
-            Connection::Postgres(connection) => Target::Postgres(connection, Default::default()),
+            Connection::Sqlite(connection) => Target::Sqlite(connection, Vec::new()),
+            Connection::Postgres(connection) => {
+                Target::Postgres(connection, Ok(PgArguments::default()))
+            }
         };
-        Self { target, line: None, text: text.into(), bound: 0, unbindable: None }
+        Self { target, line: None, text: text.into(), bound: 0 }
     }
 
     pub(crate) fn on(self, line: Option<&'c Line>) -> Self {
@@ -108,11 +90,14 @@ impl<'c> Statement<'c> {
 
     /// Gives the next `?` its value.
     pub(crate) fn bind(mut self, value: &impl Column) -> Self {
-        let added = match &mut self.target {
-            Target::Sqlite(_, values) => values.add(value.to_raw()),
-            Target::Postgres(_, values) => values.add(value.to_raw()),
-        };
-        self.unbindable = self.unbindable.or(added.err());
+        match &mut self.target {
+            Target::Sqlite(_, values) => values.push(value.to_raw().into()),
+            Target::Postgres(_, values) => {
+                if let Ok(Err(error)) = values.as_mut().map(|values| values.add(value.to_raw())) {
+                    *values = Err(error);
+                }
+            }
+        }
         self.bound += 1;
         self
     }
@@ -130,9 +115,13 @@ impl<'c> Statement<'c> {
 
     /// Returns the number of rows changed.
     pub(crate) async fn execute(self) -> Result<u64> {
-        on_either!(self, |query, connection| {
-            Ok(guarded(self.line, query.execute(connection)).await?.rows_affected())
-        })
+        match self.target {
+            Target::Sqlite(handle, values) => handle.execute(self.text.into(), values).await,
+            Target::Postgres(connection, values) => {
+                let running = for_postgres(&self.text, values)?.execute(connection);
+                Ok(guarded(self.line, running).await?.rows_affected())
+            }
+        }
     }
 
     pub(crate) async fn changes_a_row(self) -> Result<bool> {
@@ -140,21 +129,34 @@ impl<'c> Statement<'c> {
     }
 
     pub(crate) async fn all<T>(self, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
-        on_either!(self, |query, connection| {
-            let rows = guarded(self.line, query.fetch_all(connection)).await?;
-            rows.into_iter().map(|row| read(&row.into())).collect()
-        })
+        match self.target {
+            Target::Sqlite(handle, values) => {
+                let rows = handle.all(self.text.into(), values).await?;
+                rows.into_iter().map(|row| read(&Row::Sqlite(row))).collect()
+            }
+            Target::Postgres(connection, values) => {
+                let running = for_postgres(&self.text, values)?.fetch_all(connection);
+                let rows = guarded(self.line, running).await?;
+                rows.into_iter().map(|row| read(&Row::Postgres(row))).collect()
+            }
+        }
     }
 
     /// For more rows than memory should hold, and more time than a request has.
     pub(crate) async fn each(self, mut take: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        on_either!(self, |query, connection| {
-            let mut rows = query.fetch(connection);
-            while let Some(row) = rows.try_next().await? {
-                take(&row.into())?;
+        let mut rows = match self.target {
+            Target::Sqlite(handle, values) => {
+                handle.stream(self.text.into(), values).await.map_ok(Row::Sqlite).left_stream()
             }
-            Ok(())
-        })
+            Target::Postgres(connection, values) => {
+                let rows = for_postgres(&self.text, values)?.fetch(connection);
+                rows.map_ok(Row::Postgres).err_into().right_stream()
+            }
+        };
+        while let Some(row) = rows.try_next().await? {
+            take(&row)?;
+        }
+        Ok(())
     }
 
     pub(crate) async fn optional<T>(self, read: impl Fn(&Row) -> Result<T>) -> Result<Option<T>> {
@@ -167,38 +169,28 @@ impl<'c> Statement<'c> {
 }
 
 /// PostgreSQL wants `$1`, `$2` and so on. SQLite takes those too, but in quadratic time.
-fn numbered(text: &str) -> String {
+fn for_postgres(text: &str, values: PgValues) -> Result<Query<'static, Postgres, PgArguments>> {
     let mut parts = text.split('?');
     let mut numbered = parts.next().unwrap_or_default().to_owned();
     for (number, part) in (1..).zip(parts) {
         let _ = write!(numbered, "${number}{part}");
     }
-    numbered
+    Ok(sqlx::query_with(AssertSqlSafe(numbered), values.map_err(sqlx::Error::Encode)?))
 }
 
 pub(crate) enum Row {
-    Sqlite(SqliteRow),
+    Sqlite(sqlite::Row),
     Postgres(PgRow),
 }
 
 impl Row {
     pub(crate) fn get<T: Column>(&self, column: &'static str) -> Result<T> {
         let raw = match self {
-            Self::Sqlite(row) => row.try_get(column)?,
-            Self::Postgres(row) => row.try_get(column)?,
+            Self::Sqlite(row) => {
+                row.value_of(column).and_then(|value| FromSql::column_result(value.into()).ok())
+            }
+            Self::Postgres(row) => Some(row.try_get(column)?),
         };
-        T::from_raw(raw).ok_or(StoreError::Unreadable { column })
-    }
-}
-
-impl From<SqliteRow> for Row {
-    fn from(row: SqliteRow) -> Self {
-        Self::Sqlite(row)
-    }
-}
-
-impl From<PgRow> for Row {
-    fn from(row: PgRow) -> Self {
-        Self::Postgres(row)
+        raw.and_then(T::from_raw).ok_or(StoreError::Unreadable { column })
     }
 }

@@ -7,25 +7,16 @@ use std::path::Path;
 
 use repute_store::testing::{TestDatabase, forge_backup};
 use repute_store::{Backup, CopyError, Existing, Location, Original, Restored, Store, StoreError};
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, SqliteConnection};
+use sqlx::{Connection, PgConnection};
 
-use crate::fixtures::{add_account, fresh};
+use crate::fixtures::{add_account, connect, fresh, texts};
 
 fn quietly(_: &str, _: u64) {}
-
-async fn connect(path: &Path) -> SqliteConnection {
-    SqliteConnectOptions::new().filename(path).foreign_keys(false).connect().await.unwrap()
-}
-
-async fn texts(link: &mut SqliteConnection, select: impl ToString) -> Vec<String> {
-    sqlx::query_scalar(AssertSqlSafe(select.to_string())).fetch_all(link).await.unwrap()
-}
 
 /// A SQLite installation with two rows of awkward values in every table, and ids used up to 1000.
 async fn full_of_everything(path: &Path) {
     Store::open(&Location::Sqlite(path.into())).await.unwrap().close().await;
-    let mut link = connect(path).await;
+    let link = connect(path);
     let inserts = r#"
         SELECT 'INSERT INTO "' || t.name || '" VALUES (' || group_concat(CASE
             WHEN n = 0 AND NOT c."notnull" AND NOT c.pk THEN 'NULL'
@@ -37,17 +28,16 @@ async fn full_of_everything(path: &Path) {
         FROM sqlite_schema t, pragma_table_info(t.name) c, (SELECT 0 AS n UNION SELECT 1)
         WHERE t.type = 'table' AND t.name NOT IN ('installation', 'repute_schema', 'sqlite_sequence')
         GROUP BY t.name, n"#;
-    let script = texts(&mut link, inserts).await.join(";")
+    let script = texts(&link, inserts).join(";")
         + ";UPDATE sqlite_sequence SET seq = 1000;
            WITH RECURSIVE numbers (n) AS (SELECT 2 UNION SELECT n + 1 FROM numbers LIMIT 1200)
            INSERT INTO usage SELECT n, 'checks', 'x', 9223372036854775807 FROM numbers";
-    sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut link).await.unwrap();
-    link.close().await.unwrap();
+    link.execute_batch(&script).unwrap();
 }
 
 /// Every row and every counter of ids, except the change log and what `left_out` names.
-async fn dump(path: &Path, left_out: &[&str]) -> Vec<String> {
-    let mut link = connect(path).await;
+fn dump(path: &Path, left_out: &[&str]) -> Vec<String> {
+    let link = connect(path);
     let selects = r#"
         SELECT 'SELECT ''' || t.name || ' '' || concat_ws('', '', '
             || group_concat('quote("' || c.name || '")') || ') FROM "' || t.name || '"'
@@ -56,9 +46,9 @@ async fn dump(path: &Path, left_out: &[&str]) -> Vec<String> {
         WHERE t.type = 'table' AND t.name <> 'changes'
           AND (t.name, c.name) NOT IN (VALUES ('installation', 'position'), ('repute_schema', 'epoch'))
         GROUP BY t.name"#;
-    let mut rows = texts(&mut link, "SELECT name FROM sqlite_schema").await;
-    for select in texts(&mut link, selects).await {
-        rows.extend(texts(&mut link, select).await);
+    let mut rows = texts(&link, "SELECT name FROM sqlite_schema");
+    for select in texts(&link, selects) {
+        rows.extend(texts(&link, &select));
     }
     rows.retain(|row| !left_out.iter().any(|table| row.starts_with(&format!("{table} "))));
     rows.sort();
@@ -88,14 +78,14 @@ async fn no_table_and_no_counter_of_ids_is_left_behind() {
     }
 
     let backup = database.backup().await;
-    assert_eq!(dump(&backup, &[]).await, dump(&original, &[]).await);
+    assert_eq!(dump(&backup, &[]), dump(&original, &[]));
 
     let another = Store::open(&Location::Sqlite(restored.clone())).await.unwrap();
     restore(&backup, &another).await.unwrap();
-    assert_eq!(dump(&restored, &[]).await, dump(&original, &["sessions", "links"]).await);
+    assert_eq!(dump(&restored, &[]), dump(&original, &["sessions", "links"]));
 }
 
-#[tokio::test(flavor = "multi_thread")]
+#[tokio::test]
 async fn a_move_says_if_the_original_was_written_to_meanwhile() {
     let (database, store) = fresh().await;
     let original = database.folder().join("original");
@@ -103,12 +93,7 @@ async fn a_move_says_if_the_original_was_written_to_meanwhile() {
 
     let written = OnceCell::new();
     let write_once = |_: &str, _| {
-        let write = async {
-            let mut link = connect(&original).await;
-            sqlx::raw_sql("DELETE FROM vouches").execute(&mut link).await.unwrap();
-        };
-        let runtime = tokio::runtime::Handle::current();
-        written.get_or_init(|| tokio::task::block_in_place(|| runtime.block_on(write)));
+        written.get_or_init(|| connect(&original).execute_batch("DELETE FROM vouches").unwrap());
     };
     let moving = Original::open(&original).await.unwrap();
     let moved = moving.copy_to(&store, Existing::Refuse, &write_once).await.unwrap();
@@ -182,7 +167,7 @@ async fn the_first_schema_is_backed_up_as_it_is_and_restored_through_the_migrati
         TestDatabase::at_version(1, "INSERT INTO protected_ranges VALUES ('192.0.2.0/24', 'Ours')");
     let (old, (_database, store)) = (old.await, fresh().await);
     let file = old.backup().await;
-    assert!(dump(&file, &[]).await.contains(&"repute_schema 1".into()));
+    assert!(dump(&file, &[]).contains(&"repute_schema 1".into()));
     let before = fs::read(&file).unwrap();
 
     restore(&file, &store).await.unwrap();
@@ -195,7 +180,7 @@ async fn the_first_schema_is_backed_up_as_it_is_and_restored_through_the_migrati
 async fn a_backup_from_a_newer_version_is_refused() {
     let (database, store) = fresh().await;
     let file = database.backup().await;
-    forge_backup(&file, "UPDATE repute_schema SET version = version + 1").await;
+    forge_backup(&file, "UPDATE repute_schema SET version = version + 1");
 
     let error = restore(&file, &store).await.unwrap_err();
     assert!(matches!(error, CopyError::TooNew { found, known } if found == known + 1), "{error}");

@@ -29,3 +29,15 @@ pub(crate) async fn add_account(transaction: &mut Transaction, name: &str) -> Ac
     let email = format!("{name}@example.org").parse().unwrap();
     transaction.insert_account(&email, &Terms::new(Role::Free), minute(0)).await.unwrap()
 }
+
+/// A plain connection to a SQLite file, which is created if need be.
+pub(crate) fn connect(path: &std::path::Path) -> rusqlite::Connection {
+    let link = rusqlite::Connection::open(path).unwrap();
+    link.execute_batch("PRAGMA foreign_keys = off").unwrap();
+    link
+}
+
+pub(crate) fn texts(link: &rusqlite::Connection, select: &str) -> Vec<String> {
+    let mut statement = link.prepare(select).unwrap();
+    statement.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}

@@ -4,11 +4,9 @@ use std::os::unix::fs::PermissionsExt;
 use repute_core::protected;
 use repute_store::testing::TestDatabase;
 use repute_store::{Location, Store, StoreError};
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection};
 use tokio::task::JoinSet;
 
-use crate::fixtures::{add_account, fresh};
+use crate::fixtures::{add_account, connect, fresh};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn stores_that_race_for_a_new_database_all_open_it() {
@@ -52,10 +50,7 @@ async fn a_newer_schema_is_refused() {
 async fn another_programs_sqlite_file_is_refused_untouched() {
     let database = TestDatabase::create().await;
     let path = database.folder().join("recipes.db");
-    let options = SqliteConnectOptions::new().filename(&path).create_if_missing(true);
-    let mut connection = options.connect().await.unwrap();
-    sqlx::raw_sql("CREATE TABLE recipes (name TEXT)").execute(&mut connection).await.unwrap();
-    connection.close().await.unwrap();
+    connect(&path).execute_batch("CREATE TABLE recipes (name TEXT)").unwrap();
     let before = fs::read(&path).unwrap();
 
     let error = Store::open(&Location::Sqlite(path.clone())).await.err().unwrap();
@@ -87,4 +82,17 @@ async fn a_new_sqlite_database_is_private_and_closes_to_one_file() {
     assert_eq!(modes(), [0o600; 3]);
     store.close().await;
     assert_eq!(modes(), [0o600]);
+}
+
+#[tokio::test]
+async fn nothing_is_committed_to_a_file_that_was_deleted_or_replaced() {
+    let database = TestDatabase::create().await;
+    let path = database.folder().join("doomed.db");
+    let store = Store::open(&Location::Sqlite(path.clone())).await.unwrap();
+    fs::remove_file(&path).unwrap();
+    assert!(matches!(store.write().await, Err(StoreError::Unavailable(_))));
+
+    fs::write(&path, "").unwrap();
+    let error = store.write_unordered().await.err().unwrap();
+    assert!(error.to_string().contains("moved or deleted"), "{error}");
 }

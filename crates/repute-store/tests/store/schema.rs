@@ -1,10 +1,9 @@
 //! Both databases are held to one snapshot, so their migrations cannot drift apart.
 
 use repute_store::Location;
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection, PgConnection};
+use sqlx::{Connection, PgConnection};
 
-use crate::fixtures::fresh;
+use crate::fixtures::{connect, fresh, texts};
 
 const SQLITE: &str = r#"
     SELECT t.name || '.' || c.name || ' ' || lower(c.type)
@@ -34,10 +33,7 @@ const POSTGRES: &str = r"
 async fn both_databases_have_the_same_tables_columns_and_indexes() {
     let (database, _store) = fresh().await;
     let mut lines: Vec<String> = match &database.location {
-        Location::Sqlite(path) => {
-            let mut link = SqliteConnectOptions::new().filename(path).connect().await.unwrap();
-            sqlx::query_scalar(SQLITE).fetch_all(&mut link).await.unwrap()
-        }
+        Location::Sqlite(path) => texts(&connect(path), SQLITE),
         Location::Postgres(url) => {
             let mut link = PgConnection::connect(url).await.unwrap();
             sqlx::query_scalar(POSTGRES).fetch_all(&mut link).await.unwrap()

@@ -1,3 +1,6 @@
+use std::future::poll_fn;
+use std::task::Poll;
+
 use repute_core::quota::Counter;
 use repute_core::{AccountId, ReportId};
 use repute_store::StoreError;
@@ -18,6 +21,49 @@ async fn a_dropped_transaction_leaves_nothing_and_gives_back_its_position() {
     assert_eq!(next.reports_after(ReportId(0), 9).await.unwrap(), []);
     assert!(!next.has_unsettled_totals().await.unwrap());
     assert_eq!(next.commit().await.unwrap().position, 1);
+}
+
+#[tokio::test]
+async fn a_caller_that_leaves_at_any_step_leaves_no_lock_and_no_half_transaction() {
+    let (database, store) = fresh().await;
+    let other = database.open().await;
+    for polls in 1..40 {
+        let mut writing = Box::pin(async {
+            let mut transaction = store.write().await.unwrap();
+            add_account(&mut transaction, &format!("user{polls}")).await;
+            transaction.commit().await.unwrap();
+        });
+        // Each poll after the first follows a wake-up, so the work is one step further.
+        let mut left = polls;
+        poll_fn(|context| {
+            left -= 1;
+            let is_done = writing.as_mut().poll(context).is_ready();
+            if is_done || left == 0 { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
+        drop(writing);
+
+        for store in [&store, &other] {
+            let mut next = store.write().await.unwrap();
+            let accounts = next.accounts().await.unwrap().len() as u64;
+            assert_eq!(next.log_position().await.unwrap(), accounts + 1, "after {polls} polls");
+        }
+    }
+}
+
+#[tokio::test]
+async fn work_at_a_stretch_commits_and_rolls_back_like_any_other() {
+    let (_database, store) = fresh().await;
+    let its_store = store.clone();
+    let work = async move {
+        add_account(&mut its_store.write().await.unwrap(), "dropped").await;
+        let mut transaction = its_store.write().await.unwrap();
+        let kept = add_account(&mut transaction, "kept").await;
+        transaction.commit().await.unwrap();
+        kept
+    };
+    let kept = store.at_a_stretch(work).await.unwrap();
+    assert_eq!(store.read().await.unwrap().accounts().await.unwrap(), [kept]);
 }
 
 #[tokio::test]
