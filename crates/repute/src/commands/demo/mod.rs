@@ -82,6 +82,8 @@ async fn relive_history(server: &Server, settings: &Settings) -> Result<Communit
     past.start().await?;
     let mut community = Community::found(&past, DAYS_OF_HISTORY).await?;
     for day in 1..=DAYS_OF_HISTORY {
+        // A day later, the log is trimmed.
+        past.catch_up().await?;
         clock.advance(Period::DAY);
         community.live_through(&past, day).await?;
         if day % DAYS_BETWEEN_IMPORTS == 0 {
