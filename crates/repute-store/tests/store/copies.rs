@@ -4,10 +4,12 @@
 use std::cell::OnceCell;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use repute_store::testing::{TestDatabase, forge_backup};
 use repute_store::{Backup, CopyError, Existing, Location, Original, Restored, Store, StoreError};
 use sqlx::{Connection, PgConnection};
+use tokio::time::timeout;
 
 use crate::fixtures::{add_account, connect, fresh, texts};
 
@@ -124,6 +126,9 @@ async fn a_copy_that_differs_is_rolled_back() {
     let moving = Original::open(&original).await.unwrap();
     let error = moving.copy_to(&store, Existing::Replace, &quietly).await.unwrap_err();
     assert_eq!(error.to_string(), "the copy of the table brands differs from the original");
+    // PostgreSQL hears of the rollback a moment later, and takes no writes until then.
+    let reopened = async { while let Err(StoreError::Closed) = store.write().await {} };
+    timeout(Duration::from_secs(30), reopened).await.unwrap();
     let accounts = store.write().await.unwrap().accounts().await.unwrap();
     assert_eq!(
         Vec::from_iter(accounts.iter().map(|it| it.email.to_string())),

@@ -94,6 +94,8 @@ async fn a_report_with_a_gap_ends_with_3() {
     let commands = [
         ("whoami 203.0.113.5", "SERVFAIL"),
         ("spf unreachable.spf.lab", "SERVFAIL"),
+        ("spf unreachable.spf.lab --ip 198.51.100.66", "temperror"),
+        ("validate www.lame.lab", "SERVFAIL"),
         ("validate unreachable.tls-rpt.lab --checks spf,tls-rpt", "SERVFAIL"),
     ];
     assert_all_end_with(UNKNOWN, &commands).await;
@@ -103,7 +105,8 @@ async fn a_report_with_a_gap_ends_with_3() {
 #[ignore = "needs the lab"]
 async fn a_check_that_cannot_be_made_ends_with_3_and_says_why() {
     let program = program().await;
-    let of_names = "dns dns-all dnsbl reverse-dns abuse validate spf dkim dmarc dnssec mta-sts tls-rpt bimi headers";
+    let of_names =
+        "dns dns-all dnsbl reverse-dns abuse spf dkim dmarc dnssec mta-sts tls-rpt bimi headers";
     let of_names = of_names.split(' ').map(|name| format!("tool {name} www.lame.lab"));
     let of_addresses = ["bot", "asn"].map(|name| format!("tool {name} 203.0.113.5"));
     for command in of_names.chain(of_addresses) {

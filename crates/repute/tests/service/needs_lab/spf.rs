@@ -56,7 +56,6 @@ async fn a_sender_is_evaluated_as_a_receiver_would() {
         ("macro.spf.lab", "198.51.100.66", "alice", "pass"),
         ("macro.spf.lab", "198.51.100.66", "bob", "fail"),
         ("eleven.spf.lab", "198.51.100.66", "alice", "permerror"),
-        ("unreachable.spf.lab", "198.51.100.66", "alice", "temperror"),
         ("unsigned.lab", "198.51.100.66", "alice", "none"),
     ] {
         let question = json!({"domain": domain, "ip": ip, "sender": format!("{user}@{domain}")});
