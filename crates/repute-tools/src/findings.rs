@@ -111,8 +111,9 @@ impl Findings {
 
     /// What kept a mail check with this status from a verdict.
     pub(crate) fn failure(&self, status: Status) -> Option<ToolError> {
-        let mut unknown = self.iter().filter(|it| it.code == Finding::COULD_NOT_CHECK);
-        let first = unknown.next().filter(|_| status == Status::Error)?;
+        let unknown = self.iter().filter(|it| it.code == Finding::COULD_NOT_CHECK);
+        // Those that warn are about look-ups that the verdict does not rest on.
+        let first = unknown.min_by_key(|it| it.level).filter(|_| status == Status::Error)?;
         let cause = first.message.trim_start_matches("Could not check ").trim_end_matches('.');
         Some(ToolError::Unfinished(cause.into()))
     }

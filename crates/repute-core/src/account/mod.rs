@@ -101,7 +101,7 @@ impl Terms {
 pub struct Licences(u8);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the number of licences is a whole number from 1 to 255")]
+#[error("the number of licences is a whole number from 1 to accounts.most_licences")]
 pub struct LicencesError;
 
 impl Licences {

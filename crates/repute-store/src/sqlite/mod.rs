@@ -68,7 +68,7 @@ impl File {
     /// SQLite would go on committing to a file that has lost its name, and so to nowhere.
     pub(crate) async fn begin_writing(&self, statement: &'static str) -> Result<Lease> {
         if identity(&self.path).ok() != Some(self.identity) {
-            return Err(StoreError::unavailable("its file was moved or deleted; restart Repute"));
+            return Err(StoreError::unavailable("its file was moved or deleted; put it back"));
         }
         self.writer.begin(statement).await
     }
@@ -94,9 +94,20 @@ fn identity(path: &Path) -> io::Result<(u64, u64)> {
 
 /// SQLite gives its side files the mode of this one.
 fn create_private(path: &Path) -> io::Result<()> {
+    // Asked first, since another process may make the file and its log at any moment.
+    let mut log = path.to_owned();
+    log.as_mut_os_string().push("-wal");
+    let has_log = log.metadata().is_ok_and(|log| log.len() > 0);
     // Closing any handle to an existing database would drop this process's locks on it.
     if path.exists() {
         return Ok(());
+    }
+    if has_log {
+        // Beside a new file, SQLite would delete the log, and with it the latest commits.
+        return Err(io::Error::other(format!(
+            "its file is gone, but its latest changes are in {}; put the file back, or delete that to start empty",
+            log.display()
+        )));
     }
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)?;

@@ -96,3 +96,22 @@ async fn nothing_is_committed_to_a_file_that_was_deleted_or_replaced() {
     let error = store.write_unordered().await.err().unwrap();
     assert!(error.to_string().contains("moved or deleted"), "{error}");
 }
+
+#[tokio::test]
+async fn a_file_that_was_moved_while_in_use_loses_nothing_by_a_restart() {
+    let database = TestDatabase::create().await;
+    let [path, elsewhere] = ["here.db", "there.db"].map(|name| database.folder().join(name));
+    let location = Location::Sqlite(path.clone());
+    let store = Store::open(&location).await.unwrap();
+    let mut transaction = store.write().await.unwrap();
+    add_account(&mut transaction, "kept").await;
+    transaction.commit().await.unwrap();
+    fs::rename(&path, &elsewhere).unwrap();
+    store.close().await;
+
+    let error = Store::open(&location).await.err().unwrap();
+    assert!(error.to_string().contains("here.db-wal; put the file back"), "{error}");
+    fs::rename(&elsewhere, &path).unwrap();
+    let store = Store::open(&location).await.unwrap();
+    assert_eq!(store.read().await.unwrap().accounts().await.unwrap().len(), 1);
+}

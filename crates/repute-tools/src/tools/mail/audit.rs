@@ -126,4 +126,13 @@ mod tests {
         assert_eq!(verdict(|findings| findings.warn("a", "", "")), (Status::Error, 0));
         assert_eq!(verdict(|findings| findings.fail("a", "", "")), (Status::Fail, 30));
     }
+
+    #[test]
+    fn the_failure_names_the_look_up_that_the_verdict_needs() {
+        let mut audit = Audit::default();
+        audit.aside::<()>("an extra", Err(ToolError::Exhausted("1s".into())));
+        audit.known::<()>("the policy", Err(ToolError::Exhausted("1s".into())));
+        let (status, _, findings) = audit.close();
+        assert_eq!(findings.failure(status).unwrap().to_string(), "the policy: gave up after 1s");
+    }
 }
