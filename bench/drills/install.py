@@ -61,8 +61,19 @@ def install_from_git(ground: Ground, share: Path) -> float:
     began = time.monotonic()
     install = ["cargo", "install", "--git", repository.as_uri(), "--locked", "--root", str(share)]
     install += ["--target-dir", os.environ.get("CARGO_TARGET_DIR", "target")]
-    output_of([*install, *(["--debug"] if ground.short else [])], cwd=ROOT, timeout=7_200)
+    install += ["--debug"] if ground.short else []
+    wrapper = compiler_wrapper(output_of([*git, "rev-parse", "HEAD"]))
+    environment = os.environ | {"RUSTC_WORKSPACE_WRAPPER": str(wrapper)}
+    output_of(install, cwd=ROOT, env=environment, timeout=7_200)
     return time.monotonic() - began
+
+
+def compiler_wrapper(commit: str) -> Path:
+    """Cargo would reuse the checkout's build of our crates, unless their wrapper is another."""
+    wrapper = CACHE / f"compile-{commit}"
+    wrapper.write_text('#!/bin/sh\nexec "$@"\n')
+    wrapper.chmod(0o755)
+    return wrapper
 
 
 def from_git(machine: Machine) -> list[Figure]:
