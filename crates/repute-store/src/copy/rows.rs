@@ -26,7 +26,7 @@ pub(super) async fn read<'c>(
     let select = format!("SELECT {} FROM \"{}\"", table.column_list(), table.name);
     match connection {
         Connection::Sqlite(link) => {
-            link.stream(select, Vec::new()).await.map_ok(|row| row.values).boxed()
+            link.stream(select.into(), Vec::new()).await.map_ok(|row| row.values).boxed()
         }
         Connection::Postgres(link) => {
             let rows = sqlx::query(AssertSqlSafe(select)).fetch(link).map(|row| {

@@ -116,7 +116,7 @@ impl<'c> Statement<'c> {
     /// Returns the number of rows changed.
     pub(crate) async fn execute(self) -> Result<u64> {
         match self.target {
-            Target::Sqlite(handle, values) => handle.execute(self.text.into(), values).await,
+            Target::Sqlite(handle, values) => handle.execute(self.text, values).await,
             Target::Postgres(connection, values) => {
                 let running = for_postgres(&self.text, values)?.execute(connection);
                 Ok(guarded(self.line, running).await?.rows_affected())
@@ -131,7 +131,7 @@ impl<'c> Statement<'c> {
     pub(crate) async fn all<T>(self, read: impl Fn(&Row) -> Result<T>) -> Result<Vec<T>> {
         match self.target {
             Target::Sqlite(handle, values) => {
-                let rows = handle.all(self.text.into(), values).await?;
+                let rows = handle.all(self.text, values).await?;
                 rows.into_iter().map(|row| read(&Row::Sqlite(row))).collect()
             }
             Target::Postgres(connection, values) => {
@@ -146,7 +146,7 @@ impl<'c> Statement<'c> {
     pub(crate) async fn each(self, mut take: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         let mut rows = match self.target {
             Target::Sqlite(handle, values) => {
-                handle.stream(self.text.into(), values).await.map_ok(Row::Sqlite).left_stream()
+                handle.stream(self.text, values).await.map_ok(Row::Sqlite).left_stream()
             }
             Target::Postgres(connection, values) => {
                 let rows = for_postgres(&self.text, values)?.fetch(connection);

@@ -3,6 +3,7 @@
 //! Each call goes to a thread that may block. That trip can cost more than the statement, so work
 //! of many statements goes there whole, through [`in_place`].
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -83,14 +84,18 @@ impl Handle {
     }
 
     /// Returns the number of rows changed.
-    pub(crate) async fn execute(&self, text: String, values: Vec<Value>) -> Result<u64> {
+    pub(crate) async fn execute(&self, text: Cow<'static, str>, values: Vec<Value>) -> Result<u64> {
         self.call(move |connection| {
             run(connection, &text, values, |_| true).map(|()| connection.changes())
         })
         .await
     }
 
-    pub(crate) async fn all(&self, text: String, values: Vec<Value>) -> Result<Vec<Row>> {
+    pub(crate) async fn all(
+        &self,
+        text: Cow<'static, str>,
+        values: Vec<Value>,
+    ) -> Result<Vec<Row>> {
         self.call(move |connection| {
             let mut rows = Vec::new();
             let keep = |row| {
@@ -105,7 +110,7 @@ impl Handle {
     /// The connection is busy until the stream ends or is dropped.
     pub(crate) async fn stream(
         &self,
-        text: String,
+        text: Cow<'static, str>,
         values: Vec<Value>,
     ) -> impl Stream<Item = Result<Row>> + Send + Unpin + use<> {
         let connection = Arc::clone(&self.0).lock_owned().await;

@@ -30,9 +30,10 @@ struct QueuePage<'a> {
 pub(super) async fn queue(visit: Visit) -> Answer {
     let admin = visit.admin()?;
     let (cases, waiting) = admin.dispute_queue(CASES_SHOWN).await?;
-    let checks = cases.iter().map(|case| visit.engine().look_up(case.dispute.plea.address));
-    let checks = Vec::from_iter(checks);
-    let cases = cases.into_iter().zip(checks).collect();
+    let cases = Vec::from_iter(cases.into_iter().map(|case| {
+        let check = visit.engine().look_up(case.dispute.plea.address);
+        (case, check)
+    }));
     let mut vouches = admin.vouches(visit.query.optional("before")?, TO_READ).await?;
     let pager = Pager::new(&visit, &mut vouches, |vouch| vouch.id);
     render(QueuePage { visit: &visit, cases, waiting, vouches, pager })

@@ -79,14 +79,13 @@ impl DnsReport {
             expected_value.as_ref().map(|value| DnsMigration::new(witnesses, *record_type, value));
         let security = (*mode == DnsMode::Security)
             .then(|| DnsSecurity::judge(domain, &results, &mut findings));
-        if let Some(migration) = &migration {
-            migration.judge(&mut findings);
-        }
         let is_missing =
             !groups.is_empty() && groups.iter().all(|it| it.status == DnsStatus::NoSuchName);
-        if is_missing && migration.is_none() {
+        match &migration {
+            Some(migration) => migration.judge(&mut findings),
             // Advice on filters and signatures would mislead.
-            findings = Findings::default();
+            None if is_missing => findings = Findings::default(),
+            None => {}
         }
         if is_missing || migration.is_none() && security.is_none() {
             agreement::judge(check, &groups, &mut findings);

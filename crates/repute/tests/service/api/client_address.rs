@@ -3,8 +3,7 @@
 use repute_core::account::Role;
 
 use super::ATTACKER;
-use crate::harness::App;
-use crate::harness::wire;
+use crate::harness::{App, wire};
 
 /// Makes a public call with each `X-Forwarded-For`, and says what remained after it.
 async fn remaining_after<const N: usize>(app: &App, headers: [&str; N]) -> Vec<u32> {

@@ -5,8 +5,7 @@ use repute_core::account::Role;
 use serde_json::json;
 
 use super::{ATTACKER, assert_fields};
-use crate::harness::wire;
-use crate::harness::{Answer, App, Client};
+use crate::harness::{Answer, App, Client, wire};
 
 const FORM: &str = "Content-Type: application/x-www-form-urlencoded";
 

@@ -4,8 +4,7 @@ use repute_core::account::Role;
 use tokio::io::AsyncWriteExt;
 
 use super::ATTACKER;
-use crate::harness::wire;
-use crate::harness::{App, Client};
+use crate::harness::{App, Client, wire};
 
 const BODY: &str = r#"{"ip":"203.0.113.7","categories":[22]}"#;
 const MOST_BODY_BYTES: usize = 128 * 1_024;

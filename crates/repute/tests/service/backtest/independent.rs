@@ -22,7 +22,7 @@ pub(crate) struct Sighting {
 }
 
 /// For each address with evidence: that evidence, and whether the address was seen again.
-pub(crate) fn cases(history: &[Sighting], cut_off: i64) -> Vec<(Vec<Sighting>, bool)> {
+pub(super) fn cases(history: &[Sighting], cut_off: i64) -> Vec<(Vec<Sighting>, bool)> {
     let case = |host| {
         let own = history.iter().filter(move |it| it.host == host);
         let seen = own.clone().any(|it| cut_off < it.at && it.at <= cut_off + 7 * DAY);
@@ -75,7 +75,7 @@ pub(crate) fn score(evidence: &[Sighting], now: i64, half_life_in_days: i64) -> 
 }
 
 /// Compares every address that was seen again with every one that was not.
-pub(crate) fn auc(ranked: &[(i64, bool)]) -> f64 {
+pub(super) fn auc(ranked: &[(i64, bool)]) -> f64 {
     let (mut wins, mut pairs) = (0.0, 0.0);
     for (seen, _) in ranked.iter().filter(|(_, is_seen)| *is_seen) {
         for (unseen, _) in ranked.iter().filter(|(_, is_seen)| !is_seen) {
@@ -87,7 +87,7 @@ pub(crate) fn auc(ranked: &[(i64, bool)]) -> f64 {
 }
 
 /// The addresses and those seen again, in the five bands that these values begin after the first.
-pub(crate) fn bands(ranked: &[(i64, bool)], starts: [i64; 4]) -> [[u64; 2]; 5] {
+pub(super) fn bands(ranked: &[(i64, bool)], starts: [i64; 4]) -> [[u64; 2]; 5] {
     let mut bands = [[0; 2]; 5];
     for (value, is_seen) in ranked {
         let band = &mut bands[starts.iter().filter(|start| value >= start).count()];

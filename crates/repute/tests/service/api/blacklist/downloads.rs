@@ -8,8 +8,7 @@ use tokio::net::{TcpSocket, TcpStream};
 
 use super::import_many;
 use crate::api::eventually;
-use crate::harness::wire;
-use crate::harness::{App, Client};
+use crate::harness::{App, Client, wire};
 
 /// As JSON, several times what the kernel will buffer for a client that does not read.
 const ENTRIES: u32 = 60_000;
